@@ -1,0 +1,1 @@
+"""Camera, table, projector and glove geometry: fitting it and storing it."""

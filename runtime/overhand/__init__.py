@@ -1,0 +1,21 @@
+"""The node API: everything that a node's author imports."""
+
+from overhand.errors import Fatal, Finished, UserError
+from overhand.message import Delivery, Mark, Message
+from overhand.node import Context, Node, Output, ReadOnlyPath, Role, every, optional
+
+__all__ = [
+    "Context",
+    "Delivery",
+    "Fatal",
+    "Finished",
+    "Mark",
+    "Message",
+    "Node",
+    "Output",
+    "ReadOnlyPath",
+    "Role",
+    "UserError",
+    "every",
+    "optional",
+]

@@ -1,0 +1,47 @@
+"""The `overhand` command. Each verb is an entry point in the group `overhand.commands`, loaded only when needed."""
+
+import os
+import sys
+
+import typer
+
+from overhand import plugins, terminal
+from overhand.errors import Exit
+
+
+def build_app(verb: str | None = None) -> typer.Typer:
+    app = typer.Typer(
+        name="overhand",
+        no_args_is_help=True,
+        add_completion=False,
+        pretty_exceptions_enable=False,
+        rich_markup_mode=None,
+        context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
+    )
+
+    @app.callback()
+    def overhand() -> None:
+        """Hand-driven tables and glove worlds. With no hardware, try: overhand launch demo"""
+
+    commands = plugins.registered("commands")
+    for name in [verb] if verb in commands else sorted(commands):
+        command = commands[name].load()
+        if isinstance(command, typer.Typer):
+            app.add_typer(command, name=name, no_args_is_help=True)
+        else:
+            app.command(name)(command)
+    return app
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        stream.reconfigure(errors="replace")  # type: ignore[union-attr]
+    terminal.log_labelled()
+    try:
+        build_app(sys.argv[1] if len(sys.argv) > 1 else None)()
+    except Exit as end:
+        if str(end):
+            print(f"error: {end}" if end.status else end, file=sys.stderr)
+        sys.exit(end.status)
+    except BrokenPipeError:  # as in `overhand dump ... | head`
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

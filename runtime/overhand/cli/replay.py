@@ -1,0 +1,116 @@
+"""`overhand rerun`, and the options that every kind of replay shares."""
+
+from __future__ import annotations
+
+import math
+import tempfile
+from contextlib import ExitStack
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Option
+
+from overhand import terminal
+from overhand.cli import options as shared
+from overhand.errors import UserError
+from overhand.node import Role
+
+if TYPE_CHECKING:
+    from overhand.live.player import Playback
+    from overhand.plan import Plan
+    from overhand.recording.reader import Recording
+
+
+def rerun(
+    file: shared.RecordingPath,
+    graph: Annotated[str | None, Option(help="The graph to run. [default: the recorded one]")] = None,
+    only: Annotated[str | None, Option(metavar="A,B", help="Run only these nodes.")] = None,
+    use: shared.Use = None,
+    set_: shared.Set = None,
+    output: Annotated[Path | None, Option("--output", "-o", help="Record what the nodes read and wrote.")] = None,
+    diff: Annotated[bool, Option("--diff", help="Compare the results with the recorded ones.")] = False,
+    json: shared.Json = False,
+    start: shared.StartAt = None,
+    end: shared.EndAt = None,
+    seed: shared.Seed = None,
+    allow: Annotated[list[str] | None, Option(help="Trust a node file or path that a recorded change names.")] = None,
+    pdb: Annotated[bool, Option("--pdb", help="Open the debugger if a node crashes.")] = False,
+    screenshot: shared.Screenshot = None,
+    video: shared.Video = None,
+    force: shared.Force = False,
+) -> None:
+    """Push a recording through a graph's pure nodes, as fast as they go and the same way every time."""
+    from overhand.offline import run_offline
+    from overhand.plan import Options, plan_rerun
+    from overhand.recording.reader import Recording
+    from overhand.recording.writer import check_target, new_recording
+
+    terminal.log_labelled(quiet=diff, keep_stdout_clean=diff)
+    with Recording(file) as recording, ExitStack() as stack:
+        start_ns, end_ns = choose_window(recording, start, end)
+        options = Options(use or (), set_ or (), allow or (), seed, True, screenshot, video)
+        plan = plan_rerun(recording, graph, shared.comma_list(only), options)
+        check_captures(plan, force)
+        if output:
+            check_target(output, force, [file])
+        target = output or (Path(stack.enter_context(tempfile.TemporaryDirectory()), "rerun.mcap") if diff else None)
+        remade = plan.graph.without(Role.WINDOW).published
+        with ExitStack() as running:
+            manifest = plan.manifest(start_ns)
+            writer = running.enter_context(new_recording(target, manifest, plan.files)) if target else None
+            show = running.enter_context(shared.progress("rerunning", min(recording.end_ns, end_ns) - start_ns))
+
+            def keep_going(now_ns: int) -> bool:
+                show(now_ns - start_ns)
+                return True
+
+            kept = None if output else remade
+            run_offline(plan, writer, topics=kept, start_ns=start_ns, end_ns=end_ns, keep_going=keep_going, debug=pdb)
+        if diff and target:
+            from overhand.cli.compare import report_differences
+
+            with Recording(target) as result:
+                report_differences(recording, result, list(remade), start_ns=start_ns, end_ns=end_ns, as_json=json)
+
+
+def choose_window(recording: Recording, start: float | None, end: float | None) -> tuple[int, int]:
+    """The stretch of a recording between `--start` and `--end`."""
+    from overhand.recording.format import MAX_TIME_NS
+
+    start_ns = max(shared.to_ns(start or 0, "--start"), recording.manifest.start_ns)
+    end_ns = MAX_TIME_NS if end is None else shared.to_ns(end, "--end")
+    if (start and start_ns > recording.end_ns) or start_ns >= end_ns:
+        first_s, last_s = recording.manifest.start_ns / 1e9, recording.end_ns / 1e9
+        raise UserError(
+            f"nothing lies between --start and --end: {recording.path} runs {first_s:.1f} to {last_s:.1f} s"
+        )
+    return start_ns, end_ns
+
+
+def choose_playback(
+    recording: Recording | None, rate: float, loop: bool, start: float | None, end: float | None, paused: bool
+) -> Playback:
+    from overhand.live.player import Playback
+
+    if not recording:
+        if rate != 1 or loop or paused or start is not None or end is not None:
+            raise UserError("--rate, --loop, --start, --end and --paused control a replay; add --play FILE")
+        return Playback()
+    if math.isnan(rate) or rate <= 0:
+        raise UserError("--rate must be above zero")
+    return Playback(rate, loop, *choose_window(recording, start, end), paused)
+
+
+def check_captures(plan: Plan, force: bool) -> None:
+    from overhand.recording.writer import check_target
+
+    windows = [node for node in plan.graph.nodes.values() if node.spec.role is Role.WINDOW]
+    if plan.options.captures and not windows:
+        raise UserError("this graph has no window, so there is no picture to save")
+    for window in windows:
+        context = plan.context(window, Path(), realtime=False)
+        for path, endings in ((context.screenshot, (".png",)), (context.video, (".mp4", ".gif"))):
+            if path:
+                if path.suffix.lower() not in endings:
+                    raise UserError(f"{path.name} must end in {' or '.join(endings)}")
+                check_target(path, force)

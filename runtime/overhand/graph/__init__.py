@@ -1,0 +1,1 @@
+"""Graphs: reading launch files, and checking that their nodes fit together."""

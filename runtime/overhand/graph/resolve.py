@@ -1,0 +1,163 @@
+"""From drafts to a checked graph: node types, parameters and remaps, with every mistake reported at once."""
+
+import enum
+import math
+import re
+import typing
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+import msgspec
+import yaml
+
+from overhand import names, plugins
+from overhand.errors import UserError
+from overhand.graph.launch_file import Draft, Drafts
+from overhand.graph.model import Graph, GraphNode, NodeSpec, Restart
+from overhand.interface import REQUIRED, Interface, Parameter, interface_of, to_plain
+from overhand.yaml_file import Value, parse_option
+
+_SETTINGS = {"restart": Restart, "timeout_s": Annotated[float, msgspec.Meta(gt=0)], "host": str}
+
+
+class Problems:
+    """Collects a user's mistakes, so that one attempt shows them all."""
+
+    def __init__(self) -> None:
+        self.found: list[str] = []
+
+    @contextmanager
+    def caught(self) -> Iterator[None]:
+        try:
+            yield
+        except UserError as error:
+            self.found.append(str(error))
+
+    def report(self) -> None:
+        if self.found:
+            raise UserError("\n".join(dict.fromkeys(self.found)))
+
+
+def literal(data: Any, source: str, folder: Path = Path()) -> Value:
+    """A value that is not to be read as YAML."""
+    return Value(yaml.SafeDumper(None).represent_data(data), source, folder)  # type: ignore[arg-type]
+
+
+def option_value(text: str, option: str, folder: Path = Path()) -> Value:
+    """What follows `=` on the command line: YAML if it is a list, a mapping or quoted, else just as typed."""
+    if text.startswith(("[", "{", '"', "'")) or re.fullmatch(r"[\w.+-]*", text):
+        return parse_option(text, option, folder)
+    return literal(text, option, folder)
+
+
+def draft_of(spec: NodeSpec, source: str) -> Draft:
+    """A node that is already plain data, as a draft that options can still change."""
+    settings = {"use": spec.use, "restart": spec.restart, "timeout_s": spec.timeout_s}
+    groups: list[dict[str, Any]] = [settings, spec.params, spec.remap]
+    values = [{key: literal(value, source) for key, value in group.items()} for group in groups]
+    return Draft(values[0]["use"], *values)  # type: ignore[arg-type]
+
+
+def apply_options(drafts: Drafts, uses: Sequence[str], sets: Sequence[str], folder: Path = Path()) -> None:
+    """Apply `--use NODE=TYPE` and `--set NODE.PARAM=VALUE`."""
+    for option in uses:
+        name, equals, use = option.partition("=")
+        value = literal(use, f"--use {option}")
+        if not (name and equals and use):
+            raise value.error("write it as NODE=TYPE, as in vision=convexity")
+        with value.blamed():
+            drafts.nodes[names.choose(name, drafts.nodes, "node")].change_type(value)
+    for option in sets:
+        target, equals, text = option.partition("=")
+        name, _, parameter = target.partition(".")
+        if not (name and parameter and equals):
+            raise UserError(f"--set {option}: write it as NODE.PARAM=VALUE, as in game.min_bet=5")
+        value = option_value(text, f"--set {option}", folder)
+        with value.blamed():
+            draft = drafts.nodes[names.choose(name, drafts.nodes, "node")]
+        draft.set(draft.params, parameter, value)
+
+
+def resolve(drafts: Drafts) -> Graph:
+    problems, nodes = Problems(), {}
+    hosts = {name: address.text("a host's address") for name, address in drafts.hosts.items()}
+    for name, draft in drafts.nodes.items():
+        with problems.caught():
+            nodes[name] = resolve_node(name, draft, hosts)
+    problems.report()
+    return Graph(drafts.name, nodes, hosts)
+
+
+def resolve_node(name: str, draft: Draft, hosts: Iterable[str] = ()) -> GraphNode:
+    use = draft.settings["use"]
+    typed = use.text("'use'")
+    with use.blamed():
+        canonical = plugins.locate(typed, use.folder)
+        interface = interface_of(plugins.load_node_class(canonical))
+    spec, problems = NodeSpec(canonical, role=interface.node_class.role), Problems()
+    for key in _SETTINGS.keys() & draft.settings.keys():
+        with problems.caught():
+            setattr(spec, key, read_value(key, Parameter(_SETTINGS[key], None), draft.settings[key]))
+    if spec.host is not None:
+        with problems.caught(), draft.settings["host"].blamed():
+            spec.host = names.choose(spec.host, hosts, "host")
+    for key, value in _fitting(draft.params, interface.parameters, draft.carried):
+        with problems.caught():
+            spec.params.update([read_parameter(name, interface, key, value)])
+    ports, places = [*interface.inputs, *interface.outputs], {}
+    for key, value in _fitting(draft.remap, ports, draft.carried):
+        with problems.caught():
+            topic = value.text("a topic")
+            with value.blamed():
+                port = names.choose(key, ports, f"input or output of '{name}':")
+                if not re.fullmatch(r"\w[\w./-]{0,127}", topic):
+                    raise UserError(f"'{topic}' cannot name a topic; use letters, digits and '_./-'")
+            spec.remap[port], places[port] = topic, value.place
+    for key, parameter in interface.parameters.items():
+        if parameter.default is REQUIRED and not names.find(key, draft.params):
+            problems.found.append(f"{use.place}: '{name}' needs its parameter '{key}'; add `params: {{{key}: ...}}`")
+    problems.report()
+    return GraphNode(name, spec, use.place, places)
+
+
+def _fitting(written: dict[str, Value], valid: Iterable[str], carried: set[str]) -> list[tuple[str, Value]]:
+    return [(key, value) for key, value in written.items() if key not in carried or names.find(key, valid)]
+
+
+def read_parameter(node: str, interface: Interface, key: str, value: Value) -> tuple[str, Any]:
+    """A parameter's canonical name and its checked value, as plain data."""
+    with value.blamed():
+        key = names.choose(key, interface.parameters, f"parameter of '{node}':")
+    checked = read_value(f"{node}.{key}", interface.parameters[key], value)
+    is_rate = key in interface.timers.values()
+    if isinstance(checked, float | int) and (not math.isfinite(checked) or (is_rate and checked <= 0)):
+        raise value.error(f"wrong value for {node}.{key}: it must be a finite number{' above zero' * is_rate}")
+    return key, to_plain(checked)
+
+
+def read_value(what: str, parameter: Parameter, value: Value) -> Any:
+    """The declared type decides how YAML is read, so `off` is a word where a word is wanted."""
+    spelling, choices = value.spelling(), _choices(parameter.annotation)
+    try:
+        return parameter.convert(value.data(), folder=value.folder)
+    except msgspec.ValidationError as error:
+        complaint = str(error)
+    if isinstance(spelling, str) and choices:
+        complaint = f"'{spelling}' is not allowed; {names.suggest(spelling, choices)}"
+        spelling = names.find(spelling, choices) or spelling
+    try:
+        return parameter.convert(spelling, strict=False, folder=value.folder)
+    except msgspec.ValidationError:
+        if not choices and parameter.default not in (None, REQUIRED):
+            complaint += f"; the default is {to_plain(parameter.default)!r}"
+        raise value.error(f"wrong value for {what}: {complaint}") from None
+
+
+def _choices(annotation: Any) -> list[str]:
+    if typing.get_origin(annotation) is Literal:
+        return [choice for choice in typing.get_args(annotation) if isinstance(choice, str)]
+    if isinstance(annotation, enum.EnumMeta):
+        return [str(member.value) for member in annotation.__members__.values()]  # type: ignore[var-annotated]
+    return [choice for part in typing.get_args(annotation) for choice in _choices(part)]

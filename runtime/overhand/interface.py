@@ -1,0 +1,117 @@
+"""What a node class declares: its parameters, inputs, outputs and timers."""
+
+import copy
+import inspect
+import sys
+import typing
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, ClassVar
+
+import msgspec
+
+from overhand.errors import UserError
+from overhand.message import Message
+from overhand.node import READ_ONLY, Node, Output
+
+REQUIRED: Any = object()
+_RESERVED = {*dir(Node), *Node.__annotations__}
+
+
+@dataclass(frozen=True)
+class Parameter:
+    annotation: Any
+    default: Any
+
+    def convert(self, value: Any, *, strict: bool = True, folder: Path = Path()) -> Any:
+        """Check a plain value and give it its declared type; paths are taken relative to `folder`."""
+
+        def read_path(annotation: type, text: Any) -> Path:
+            if annotation is not Path or not isinstance(text, str):
+                raise TypeError(f"Expected `{getattr(annotation, '__name__', annotation)}`")
+            return (folder / Path(text).expanduser()).absolute()
+
+        return msgspec.convert(value, self.annotation, strict=strict, dec_hook=read_path, str_keys=not strict)
+
+    def initial(self) -> Any:
+        return copy.deepcopy(self.default)
+
+    @property
+    def is_unsafe_path(self) -> bool:
+        """Whether the node might run or write what this parameter names."""
+        return _holds_unsafe_path(self.annotation)
+
+
+def _holds_unsafe_path(annotation: Any) -> bool:
+    if READ_ONLY in getattr(annotation, "__metadata__", ()):
+        return False
+    return annotation is Path or any(map(_holds_unsafe_path, typing.get_args(annotation)))
+
+
+def to_plain(value: Any) -> Any:
+    """A parameter's value as JSON's types."""
+    return msgspec.json.decode(msgspec.json.encode(value, enc_hook=str))
+
+
+@dataclass(frozen=True)
+class Input:
+    type: type[Message]
+    optional: bool
+
+
+@dataclass(frozen=True)
+class Interface:
+    node_class: type[Node]
+    parameters: dict[str, Parameter]
+    inputs: dict[str, Input]
+    outputs: dict[str, type[Message]]
+    timers: dict[str, float | str]  # method: its rate, or the parameter that holds it
+
+
+def interface_of(node_class: type[Node]) -> Interface:
+    """Read a node class's declarations, refusing those that cannot work."""
+    try:
+        return _read(node_class)
+    except (NameError, TypeError) as error:
+        raise UserError(f"node class {node_class.__name__}: {error}") from None
+
+
+def _read(node_class: type[Node]) -> Interface:
+    found = Interface(node_class, {}, {}, {}, {})
+    for name, annotation in _public_annotations(node_class).items():
+        if name in _RESERVED:
+            raise TypeError(f"'{name}' belongs to the runtime; choose another name")
+        if annotation is Output or typing.get_origin(annotation) is Output:
+            declared = next(iter(typing.get_args(annotation)), None)
+            found.outputs[name] = _message_type(declared, f"output '{name}' must be an Output[SomeMessage]")
+        else:
+            found.parameters[name] = Parameter(annotation, getattr(node_class, name, REQUIRED))
+    for name, method in inspect.getmembers(node_class, inspect.isfunction):
+        if (hz := getattr(method, "timer_hz", None)) is not None:
+            if hz not in found.parameters and (isinstance(hz, str) or not hz > 0):
+                raise TypeError(f"the rate of '{name}' must be above zero or name a parameter, not {hz!r}")
+            found.timers[name] = hz
+        elif name.startswith("on_"):
+            hints = [hint for argument, hint in typing.get_type_hints(method).items() if argument != "return"]
+            declared = hints[0] if len(hints) == 1 else None
+            message_type = _message_type(declared, f"'{name}' must take one argument, annotated with a Message type")
+            is_optional = message_type.always_optional or getattr(method, "optional", False)
+            found.inputs[name.removeprefix("on_")] = Input(message_type, is_optional)
+    return found
+
+
+def _public_annotations(node_class: type[Node]) -> dict[str, Any]:
+    """Private annotations stay unresolved: they may name libraries that only `setup` imports."""
+    hints: dict[str, Any] = {}
+    for base in reversed(node_class.__mro__):
+        public = {name: hint for name, hint in inspect.get_annotations(base).items() if not name.startswith("_")}
+        if public and base is not Node:
+            holder = type(base.__name__, (), {"__annotations__": public})
+            hints |= typing.get_type_hints(holder, vars(sys.modules[base.__module__]), include_extras=True)
+    return {name: hint for name, hint in hints.items() if ClassVar not in (hint, typing.get_origin(hint))}
+
+
+def _message_type(declared: Any, complaint: str) -> type[Message]:
+    if not (isinstance(declared, type) and issubclass(declared, Message)):
+        raise TypeError(complaint)
+    return declared

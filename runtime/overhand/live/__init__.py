@@ -1,0 +1,1 @@
+"""Running a graph in real time, a process per node. docs/architecture.md has the picture."""

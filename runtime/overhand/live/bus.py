@@ -1,0 +1,148 @@
+"""Publishing and subscribing, with no broker, and the three delivery rules."""
+
+import logging
+import secrets
+from collections import Counter
+from collections.abc import Iterable
+from typing import Any
+
+import msgspec
+import zmq
+
+from overhand.codec import MAX_MESSAGE_BYTES, BadMessage
+from overhand.live.run import Sockets
+from overhand.live.wire import from_frames, subscription, to_frames
+from overhand.message import Delivery, Packet, Topic
+
+log = logging.getLogger(__name__)
+
+#: ZeroMQ sends a new connection its subscriptions in byte order, so one that begins with this byte arrives last.
+#: The publisher answers it, and the subscriber then knows that it can miss nothing.
+HELLO = b"\xff"
+EVERY_QUEUE = 100_000
+NEWEST_SEND_QUEUE = 32
+NEWEST_QUEUE = 4
+DEEP_QUEUE = 600
+BATCH = 256
+KERNEL_BUFFER_BYTES = 2**20  # a depth frame then crosses in one write
+# A plain integer: pyzmq's enums cost microseconds in each `|` and `&`.
+_MORE = int(zmq.SNDMORE)
+
+
+class Outlet(msgspec.Struct):
+    """One publishing socket. A newest-only topic has its own; a member's other topics share one, and so an order."""
+
+    source: str
+    address: str
+    topics: list[Topic]
+
+    @property
+    def is_newest(self) -> bool:
+        return self.topics[0].delivery is Delivery.NEWEST
+
+
+class Publisher:
+    def __init__(self, sockets: Sockets, source: str, topics: list[Topic]) -> None:
+        self.socket = socket = sockets.context.socket(zmq.XPUB)
+        is_newest = topics[0].delivery is Delivery.NEWEST
+        socket.sndhwm = NEWEST_SEND_QUEUE if is_newest else EVERY_QUEUE
+        socket.sndbuf = KERNEL_BUFFER_BYTES
+        socket.linger = 300
+        socket.xpub_verbose = True  # or a topic's second subscriber would go unnoticed
+        self.outlet = Outlet(source, sockets.bind(socket), topics)
+        self._kept_topics = {topic.name for topic in topics if topic.delivery is not Delivery.EVERY}
+        self._kept: dict[bytes, list[Any]] = {}
+
+    def send(self, packet: Packet) -> None:
+        frames = to_frames(packet)
+        # A copy that ZeroMQ owns lets the sender reuse its array, and is quicker than tracking a borrowed one.
+        frames[3:] = [zmq.Frame(array, copy=True) for array in frames[3:]]
+        self._send(frames)
+        if packet.topic in self._kept_topics:
+            self._kept[frames[0]] = frames
+
+    def _send(self, frames: list[Any]) -> None:
+        send = self.socket.send
+        for frame in frames[:-1]:
+            send(frame, _MORE)
+        send(frames[-1])
+
+    def greet(self) -> None:
+        """Give new subscribers the last message on their topics, and answer their hellos."""
+        while self.socket.poll(0):
+            event = self.socket.recv()
+            if event.startswith(b"\1" + HELLO):
+                self._send([event[1:]])
+            elif event.startswith(b"\1") and event[1:] in self._kept:
+                self._send(self._kept[event[1:]])
+
+
+class Tally:
+    """What a member has received from each publisher of each topic."""
+
+    def __init__(self) -> None:
+        self.seen: dict[tuple[str, str], tuple[int, int]] = {}  # (source, topic): the last seq and stamp
+        self.drops: Counter[str] = Counter()
+
+    def is_new(self, packet: Packet) -> bool:
+        """Count a gap as drops. A message sent again for a late subscriber reaches everyone, and is not new."""
+        header = packet.header
+        key = header.source, packet.topic
+        if last := self.seen.get(key):
+            if header.seq <= last[0] and header.stamp_ns <= last[1]:
+                return False
+            if header.seq > last[0] + 1:
+                self.drops[packet.topic] += header.seq - last[0] - 1
+        self.seen[key] = header.seq, header.stamp_ns
+        return True
+
+
+class Link:
+    """A connection to one outlet."""
+
+    def __init__(self, sockets: Sockets, outlet: Outlet, topics: Iterable[str], tally: Tally, *, deep: bool) -> None:
+        self.outlet, self._tally, self.topics = outlet, tally, list(topics)
+        self.is_ready = False
+        self._skips = outlet.is_newest and not deep
+        self.socket = socket = sockets.context.socket(zmq.SUB)
+        socket.rcvhwm = (DEEP_QUEUE if deep else NEWEST_QUEUE) if outlet.is_newest else EVERY_QUEUE
+        socket.maxmsgsize = MAX_MESSAGE_BYTES
+        for topic in self.topics:
+            socket.subscribe(subscription(topic))
+        socket.subscribe(HELLO + secrets.token_bytes(8))
+        sockets.connect(socket, outlet.address)
+
+    def receive(self) -> list[Packet]:
+        """What has arrived. Call it when the socket is readable."""
+        packets = self._drain()
+        if not self._skips or len(packets) < 2:
+            return packets
+        if len(packets) >= NEWEST_QUEUE:
+            # A full queue drops the newest, so what waits may all be stale: empty it, and ask for the latest again.
+            for _ in range(NEWEST_SEND_QUEUE):
+                if not self.socket.poll(2):
+                    break
+                packets += self._drain()
+            self.socket.subscribe(subscription(self.topics[0]))
+            if self.socket.poll(20):
+                packets += self._drain()
+        self._tally.drops[packets[-1].topic] += len(packets) - 1
+        return packets[-1:]
+
+    def _drain(self) -> list[Packet]:
+        packets, socket = [], self.socket
+        for _ in range(BATCH):
+            frames: list[Any] = [socket.recv()]
+            while socket.get(zmq.RCVMORE):
+                frames.append(socket.recv(copy=len(frames) < 3))
+            if frames[0].startswith(HELLO):
+                self.is_ready = True
+            else:
+                try:
+                    if self._tally.is_new(packet := from_frames(frames)):
+                        packets.append(packet)
+                except BadMessage as error:
+                    log.warning("%s", error)
+            if not int(socket.get(zmq.EVENTS)) & 1:
+                break
+        return packets

@@ -1,0 +1,209 @@
+"""A node's process: its loop, its devices' threads and its pulse."""
+
+import dataclasses
+import signal
+import sys
+import time
+from collections import deque
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from overhand import terminal
+from overhand.errors import Exit
+from overhand.graph.model import GraphNode
+from overhand.live import wire
+from overhand.live.devices import Devices
+from overhand.live.member import Member
+from overhand.live.meter import Meter
+from overhand.live.protocol import (
+    Assignment,
+    End,
+    Handover,
+    Pulse,
+    Request,
+    Retire,
+    SetParameter,
+    Settle,
+    Start,
+)
+from overhand.live.run import Clock
+from overhand.message import Delivery, Packet
+from overhand.node import Context, Role
+from overhand.runner import NEVER, Runner
+
+PULSE_S = 0.25
+#: A pure node's timer makes up for missed ticks, unless it is this far behind.
+MAX_TIMER_LAG_NS = 1_000_000_000
+
+
+class Host:
+    def __init__(self, assignment: Assignment) -> None:
+        self._placed = placed = GraphNode(assignment.name, assignment.spec)
+        self._ticket = assignment.ticket
+        self._context = msgspec.convert(assignment.context, Context, dec_hook=lambda _, text: Path(text))
+        reads = {topic.name: topic for topic in placed.inputs.values()}
+        self._latched_inputs = {name for name, topic in reads.items() if topic.delivery is Delivery.LATCHED}
+        self.member = Member(assignment.run, placed.name, placed.outputs.values(), reads)
+        self.member.on_request = lambda request, answer: self._requests.append((request, answer))
+        self._requests: deque[tuple[Request, Callable[[Any], None]]] = deque()
+        self._start: Start | None = None
+        self._clock = Clock(0)
+        self._driven_ns = 0
+        self._waiting: deque[Packet] = deque()
+        self._done_by_predecessor: dict[tuple[str, str], int] = {}
+        self._lost_before_ns = 0
+        self._meter = Meter()
+        self._devices = Devices(self.member)
+
+    def run(self) -> None:
+        self._runner = self._set_up()
+        try:
+            self.member.join(self._ticket)
+            next_pulse_s = 0.0
+            while not self.member.is_stopped:
+                if (now_s := time.monotonic()) >= next_pulse_s:
+                    next_pulse_s = now_s + PULSE_S
+                    self.member.tell(Pulse(self._meter.stats(self.member, self._runner.last_origin_ns)))
+                self._step(next_pulse_s - now_s)
+        finally:
+            self._tear_down()
+
+    def _set_up(self) -> Runner:
+        runner = Runner(self._placed, self._context, self.member.publish, self._now_ns)
+        runner.setup()
+        return runner
+
+    def _tear_down(self) -> None:
+        self._devices.close()
+        self._runner.node.teardown()
+
+    def _now_ns(self) -> int:
+        return self._driven_ns if self._start and self._start.is_driven else max(self._clock.now_ns(), 0)
+
+    def _step(self, patience_s: float) -> None:
+        runner, start = self._runner, self._start
+        due_ns = runner.next_tick_ns if start and runner.timers and not start.is_driven else NEVER
+        if start and due_ns < start.end_ns:
+            patience_s = min(patience_s, (due_ns - self._now_ns()) / 1e9)
+        self._waiting += self.member.poll(0 if self._requests or (start and self._waiting) else patience_s)
+        if start:
+            # A slow handler with a long queue must still send its pulse.
+            deadline_s = time.monotonic() + PULSE_S
+            while self._waiting and time.monotonic() < deadline_s:
+                self._handle(self._waiting.popleft())
+            for handler, reading, origin_ns in self._devices.readings():
+                runner.call(origin_ns, handler, reading)
+            if due_ns < start.end_ns and due_ns <= self._now_ns():
+                self._tick(start.end_ns)
+        while self._requests and not (start and self._waiting and isinstance(self._requests[0][0], Retire)):
+            self._obey(*self._requests.popleft())
+
+    def _handle(self, packet: Packet) -> None:
+        header = packet.header
+        if packet.topic not in self._latched_inputs:
+            is_done = header.seq < self._done_by_predecessor.get((header.source, packet.topic), 0)
+            if is_done or header.origin_ns < self._lost_before_ns:
+                return
+        if self._start and self._start.is_driven:
+            self._drive_to(header.stamp_ns)
+        began_ns = self._now_ns()
+        self._runner.deliver(packet)
+        self._meter.note(packet.topic, header.origin_ns, began_ns, self._now_ns())
+
+    def _tick(self, end_ns: int) -> None:
+        now_ns = min(self._now_ns(), end_ns)
+        for timer in self._runner.timers:
+            lag_ns = MAX_TIMER_LAG_NS if self._placed.spec.role is Role.PURE else max(round(1e9 / timer.hz), 50_000_000)
+            if skipped := timer.skip_to(now_ns - lag_ns):
+                self.member.tally.drops[f"{timer.call.__name__}()"] += skipped
+        if self._runner.next_tick_ns < end_ns:
+            self._runner.tick()
+
+    def _drive_to(self, time_ns: int) -> None:
+        while (due_ns := self._runner.next_tick_ns) < time_ns:
+            self._driven_ns = max(self._driven_ns, due_ns)
+            self._runner.tick()
+        self._driven_ns = max(self._driven_ns, time_ns)
+
+    def _obey(self, request: Request, answer: Callable[[Any], None]) -> None:
+        member, runner = self.member, self._runner
+        match request:
+            case Start():
+                self._begin(request)
+                answer(None)
+            case Settle():
+
+                def settled() -> None:
+                    if request.time_ns is not None and self._start and self._start.is_driven:
+                        self._drive_to(request.time_ns)
+                    answer(member.progress)
+
+                member.when(
+                    lambda: not self._waiting and member.has_received(request.progress), request.wait_s, settled
+                )
+            case SetParameter():
+                answer(self._set_parameter(request.name, request.value))
+            case Retire():
+                handled = [(source, topic, seq + 1) for (source, topic), (seq, _) in member.tally.seen.items()]
+                latched = [wire.to_bytes(packet) for packet in runner.latched_outputs.values()]
+                answer(Handover(latched, runner.sent, handled, runner.last_origin_ns))
+                member.is_stopped = True
+
+    def _begin(self, start: Start) -> None:
+        self._start, self._clock, self._driven_ns = start, start.clock, start.at_ns
+        handover, inherited = start.handover, None
+        if handover:
+            inherited = [wire.from_frames(frames) for frames in handover.latched]
+            self._runner.sent = handover.sent
+            self._runner.last_origin_ns = handover.last_ns
+            self._done_by_predecessor = {(source, topic): count for source, topic, count in handover.handled}
+            self._lost_before_ns = start.at_ns if handover.crashed else 0
+            for packet in inherited:
+                if packet.topic in {topic.name for topic in self._placed.outputs.values()}:
+                    packet.header.source = self._placed.name
+                    self.member.publish(packet)
+        self._runner.start(start.at_ns, inherited, crashed=bool(handover and handover.crashed))
+        self._devices.open(self._runner.devices, self._clock)
+
+    def _set_parameter(self, name: str, value: Any) -> int | str:
+        old, last_ns, before, refusal = self._runner, self._runner.last_origin_ns, self._placed, None
+        spec = msgspec.structs.replace(before.spec, params=before.spec.params | {name: value})
+        self._placed = dataclasses.replace(before, spec=spec)
+        try:
+            if not old.needs_new_setup(name):
+                old.set_parameter(name, value)
+                return last_ns
+            self._tear_down()
+            new = self._set_up()
+        except Exit as error:
+            self._placed, refusal = before, str(error)
+            if not old.needs_new_setup(name):
+                return refusal
+            new = self._set_up()
+        self._runner = new
+        new.sent, new.last_origin_ns = old.sent, last_ns
+        new.start(last_ns + 1, old.latched_outputs.values())
+        for packet in old.latched_inputs.values():
+            new.deliver(packet)
+        self._devices.open(new.devices, self._clock)
+        return refusal or last_ns
+
+
+def main() -> None:
+    assignment = msgspec.msgpack.decode(sys.stdin.buffer.read(), type=Assignment)
+    terminal.log_plainly()
+    host = Host(assignment)
+    signal.signal(signal.SIGTERM, lambda *_: setattr(host.member, "is_stopped", True))
+    with host.member:
+        try:
+            host.run()
+        except Exit as end:
+            if not host.member.is_stopped or end.status:
+                host.member.tell(End(str(end), end.status, assignment.ticket))
+
+
+if __name__ == "__main__":
+    main()

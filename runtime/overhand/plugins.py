@@ -1,0 +1,79 @@
+"""Finding node types, commands, importers and checks through entry points, and loading them only when used."""
+
+import hashlib
+import sys
+import traceback
+from functools import cache
+from importlib import metadata
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+from overhand import names
+from overhand.errors import UserError
+from overhand.node import Node
+
+
+@cache
+def _entry_points() -> metadata.EntryPoints:
+    return metadata.EntryPoints(entry for each in metadata.distributions() for entry in each.entry_points)
+
+
+def registered(kind: str) -> dict[str, metadata.EntryPoint]:
+    """The entry points of the group `overhand.<kind>`, by name."""
+    return {entry.name: entry for entry in _entry_points().select(group=f"overhand.{kind}")}
+
+
+def load_all(kind: str) -> dict[str, Any]:
+    return {name: entry.load() for name, entry in sorted(registered(kind).items())}
+
+
+def is_file_type(use: str) -> bool:
+    """Whether a node type is a `file.py:Class` and not an installed one."""
+    return ":" in use or use.lower().endswith(".py")
+
+
+def locate(use: str, folder: Path) -> str:
+    """A node type's canonical name: as registered, or with its file's absolute path."""
+    if not is_file_type(use):
+        return names.choose(use, registered("nodes"), "node type")
+    file, _, class_name = use.rpartition(":")
+    if not file.lower().endswith(".py"):
+        raise UserError(f"'{use}' must name a file and a class in it, as in waves.py:Waves")
+    path = (folder / Path(file.replace("\\", "/")).expanduser()).resolve()
+    if not path.is_file():
+        raise UserError(
+            f"there is no file {path}; {names.suggest(path.name, (f.name for f in path.parent.glob('*.py')))}"
+        )
+    return f"{path}:{class_name.strip()}"
+
+
+def load_node_class(use: str) -> type[Node]:
+    """The class behind a canonical name."""
+    if is_file_type(use):
+        file, _, class_name = use.rpartition(":")
+        members = vars(_import_file(Path(file)))
+        classes = {name: each for name, each in members.items() if isinstance(each, type) and issubclass(each, Node)}
+        classes.pop("Node", None)
+        return classes[names.choose(class_name, classes, f"node class in {Path(file).name}:")]
+    node_class: type[Node] = registered("nodes")[use].load()
+    return node_class
+
+
+def _import_file(path: Path) -> ModuleType:
+    """Import a user's file, afresh if it has been edited. Files beside it can be imported from it."""
+    source = path.read_bytes()
+    name = f"overhand_file_{hashlib.sha256(bytes(path) + source).hexdigest()[:12]}"
+    if name not in sys.modules:
+        if str(path.parent) not in sys.path:
+            sys.path.append(str(path.parent))
+        module = sys.modules[name] = ModuleType(name)  # registered first, so that its annotations can be resolved
+        module.__file__ = str(path)
+        try:
+            exec(compile(source, path, "exec", dont_inherit=True), vars(module))
+        except Exception as error:
+            del sys.modules[name]
+            lines = [step.lineno for step in traceback.extract_tb(error.__traceback__) if step.filename == str(path)]
+            line = lines[-1] if lines else getattr(error, "lineno", 1)
+            raise UserError(f"{path}:{line} cannot be imported: {type(error).__name__}: {error}") from None
+    return sys.modules[name]
