@@ -1,0 +1,4 @@
+# The table, with a simulated camera and simulated players. It needs no hardware.
+include: table
+nodes:
+  depth: {use: simulator}
