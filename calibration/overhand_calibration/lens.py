@@ -1,0 +1,54 @@
+"""Pixels to rays and back, with lens distortion. The camera's frame is x right, y down, z forward."""
+
+from functools import lru_cache
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from overhand_messages.depth import Camera
+
+Floats = NDArray[np.float64]
+
+_UNDISTORT_STEPS = 40
+_CONVERGED = 1e-6  # a thousandth of a pixel
+
+
+def project(camera: Camera, points_mm: ArrayLike) -> Floats:
+    """The pixels (..., 2) at which points (..., 3) of the camera's frame appear."""
+    points = np.asarray(points_mm, dtype=np.float64)
+    x, y = _distort(camera, points[..., 0] / points[..., 2], points[..., 1] / points[..., 2])
+    return np.stack([x * camera.fx + camera.cx, y * camera.fy + camera.cy], axis=-1)
+
+
+def rays(camera: Camera, pixels: ArrayLike) -> Floats:
+    """The rays (..., 3) through pixels (..., 2), with z = 1: a ray times its depth is the point seen."""
+    pixels = np.asarray(pixels, dtype=np.float64)
+    seen_x, seen_y = (pixels[..., 0] - camera.cx) / camera.fx, (pixels[..., 1] - camera.cy) / camera.fy
+    x, y = seen_x, seen_y
+    for _ in range(_UNDISTORT_STEPS):
+        bent_x, bent_y = _distort(camera, x, y)
+        miss_x, miss_y = seen_x - bent_x, seen_y - bent_y
+        if np.all(np.abs(miss_x) + np.abs(miss_y) < _CONVERGED):
+            break
+        x, y = x + miss_x, y + miss_y
+    return np.stack([x, y, np.ones_like(x)], axis=-1)
+
+
+@lru_cache(maxsize=4)
+def ray_table(camera: Camera, shape: tuple[int, ...]) -> NDArray[np.float32]:
+    """Every pixel's ray, as a read-only (rows, columns, 3) array."""
+    pixels = np.stack(np.meshgrid(np.arange(shape[1]), np.arange(shape[0])), axis=-1)
+    table = rays(camera, pixels).astype(np.float32)
+    table.flags.writeable = False
+    return table
+
+
+def _distort(camera: Camera, x: Floats, y: Floats) -> tuple[Floats, Floats]:
+    r2 = x * x + y * y
+    radial = 1 + r2 * (camera.k1 + r2 * (camera.k2 + r2 * camera.k3))
+    if not (camera.p1 or camera.p2):
+        return x * radial, y * radial
+    return (
+        x * radial + 2 * camera.p1 * x * y + camera.p2 * (r2 + 2 * x * x),
+        y * radial + 2 * camera.p2 * x * y + camera.p1 * (r2 + 2 * y * y),
+    )
