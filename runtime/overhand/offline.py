@@ -4,9 +4,7 @@ import sys
 import tempfile
 import time
 import traceback
-from collections import deque
-from collections.abc import Callable, Collection, Iterable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
+from collections.abc import Callable, Collection
 from contextlib import suppress
 from pathlib import Path
 
@@ -17,11 +15,10 @@ from overhand.lockstep import Lockstep
 from overhand.message import Header, Packet
 from overhand.node import Role
 from overhand.plan import Plan
-from overhand.recording.format import Stored
+from overhand.recording.format import Stored, unpacked
 from overhand.recording.writer import Writer
 from overhand.runner import NEVER
 
-READ_AHEAD = 16
 STEP_NS = 100_000_000
 FLUSH_S = 0.5
 
@@ -58,7 +55,7 @@ def run_offline(
                     for message in primers:
                         output.copy(message)
                     engine.start(start_ns, [each.packet() for each in primers] if start_ns else None)
-                    for message, packet in _read_ahead(plan.recording.messages(played, start_ns, end_ns)):
+                    for message, packet in unpacked(plan.recording.messages(played, start_ns, end_ns)):
                         engine.run_until(message.stamp_ns)
                         output.copy(message)
                         engine.feed(packet)
@@ -102,20 +99,3 @@ class _Output:
             except OSError as error:
                 self.failure = error
                 raise
-
-
-def _read_ahead(messages: Iterable[Stored]) -> Iterator[tuple[Stored, Packet]]:
-    """Decompress large messages on another core while the nodes work."""
-    pending: deque[tuple[Stored, Future[Packet] | None]] = deque()
-
-    def take() -> tuple[Stored, Packet]:
-        message, future = pending.popleft()
-        return message, future.result() if future else message.packet()
-
-    with ThreadPoolExecutor(1) as pool:
-        for message in messages:
-            pending.append((message, pool.submit(message.packet) if len(message.data) > 20_000 else None))
-            if len(pending) > READ_AHEAD:
-                yield take()
-        while pending:
-            yield take()

@@ -5,7 +5,7 @@ import signal
 import sys
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Annotated
 
@@ -66,6 +66,14 @@ def interruption() -> Iterator[threading.Event]:
 
 
 @contextmanager
+def until_interrupted() -> Iterator[None]:
+    """For commands that watch: Ctrl-C or SIGTERM is their normal end."""
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    with suppress(KeyboardInterrupt):
+        yield
+
+
+@contextmanager
 def progress(description: str, total: float | None) -> Iterator[Callable[[float], None]]:
     """A progress bar, on a terminal only. Yields the function that says how much is done."""
     if not sys.stderr.isatty():
@@ -85,3 +93,8 @@ def print_table(header: list[str], rows: list[list[object]]) -> None:
     widths = [max(len(row[column]) for row in cells) for column in range(len(header))]
     for row in cells:
         print("  ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True)).rstrip())
+
+
+def short_type(use: str) -> str:
+    """A node type without its file's folder."""
+    return use.replace("\\", "/").rpartition("/")[2]

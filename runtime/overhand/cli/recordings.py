@@ -5,18 +5,18 @@ from __future__ import annotations
 import itertools
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 import msgspec
 from typer import Argument, Option
 
 from overhand import names
 from overhand.cli import options as shared
+from overhand.errors import UserError
+from overhand.plain import to_json
 
 if TYPE_CHECKING:
     from overhand.message import Packet
-
-SMALL_ARRAY = 256
 
 
 def import_(
@@ -31,6 +31,8 @@ def import_(
     from overhand.recording.importing import ImportOptions, open_source, write_source
     from overhand.recording.writer import check_target
 
+    if unit_mm is not None and not 0 < unit_mm < 1e6:
+        raise UserError("--unit-mm must be above zero: 1000 for metres, 0.2 for the TUM sets")
     opened = open_source(source, ImportOptions(camera, unit_mm, topic))
     check_target(output, force, [source])
     with shared.progress("importing", opened.count) as show:
@@ -95,16 +97,4 @@ def print_packet(packet: Packet) -> None:
 
 
 def print_json(value: object) -> None:
-    sys.stdout.buffer.write(_encode_json(value) + b"\n")
-
-
-def _summarise(array: Any) -> object:
-    if isinstance(array, msgspec.msgpack.Ext):
-        return {"extension": array.code}
-    if array.size <= SMALL_ARRAY:
-        return array.tolist()
-    extent = {"min": array.min().item(), "max": array.max().item(), "mean": round(float(array.mean()), 3)}
-    return {"dtype": array.dtype.name, "shape": array.shape, **extent}
-
-
-_encode_json = msgspec.json.Encoder(enc_hook=_summarise).encode
+    sys.stdout.buffer.write(to_json(value) + b"\n")

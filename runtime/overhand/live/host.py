@@ -196,7 +196,7 @@ def main() -> None:
     assignment = msgspec.msgpack.decode(sys.stdin.buffer.read(), type=Assignment)
     terminal.log_plainly()
     host = Host(assignment)
-    signal.signal(signal.SIGTERM, lambda *_: setattr(host.member, "is_stopped", True))
+    signal.signal(signal.SIGTERM, lambda *_: host.member.stop())
     with host.member:
         try:
             host.run()

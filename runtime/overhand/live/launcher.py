@@ -265,7 +265,10 @@ class Launcher:
     def _session(self) -> Session:
         tape, nodes = self._recorder.tape, [slot.status() for slot in self._slots.values()]
         manifest = Manifest.of(self._graph(), self._plan.seed)
-        return Session(manifest, str(self._home), self._clock, nodes, self._hub.outlets, tape.status if tape else "")
+        now_ns, recording = self._now_ns(), tape.status if tape else ""
+        return Session(
+            manifest, str(self._home), self._clock, nodes, self._hub.outlets, now_ns, self._plan.scratch, recording
+        )
 
     def _slot(self, name: str) -> Slot:
         if not self._clock:

@@ -40,6 +40,7 @@ class Member:
         #: Takes the launcher's requests other than Wire and Stop, each with the function that answers it.
         self.on_request: Callable[[Request, Callable[[Any], None]], None] = self._answer_by_default
         self.is_stopped = False
+        self._checked_s = time.monotonic()
         self.sockets = Sockets(run)
         self._handlers: dict[Any, Callable[[], list[Packet] | None]] = {}
         self._poll_list: list[tuple[Any, int]] = []
@@ -67,6 +68,16 @@ class Member:
 
     def __exit__(self, *error: object) -> None:
         self.sockets.close()
+
+    def stop(self) -> None:
+        self.is_stopped = True
+
+    @property
+    def is_running(self) -> bool:
+        """False once told to stop, or if the launcher has gone without a word."""
+        if time.monotonic() > self._checked_s + 0.5:
+            self._checked_s, self.is_stopped = time.monotonic(), self.is_stopped or not self._run.is_alive
+        return not self.is_stopped
 
     def join(self, ticket: str = "") -> Session:
         return self.ask(Join(self.name, self._outlets, ticket), Session)
@@ -123,7 +134,7 @@ class Member:
             held += self.poll(0.2)
             if number in self._replies:
                 break
-            if self.is_stopped or not self._run.is_alive:
+            if not self.is_running:
                 raise Finished("the graph has stopped")
             if time.monotonic() > deadline:
                 raise Fatal(f"the graph '{self._run.name}' did not answer within {timeout_s:g} s")

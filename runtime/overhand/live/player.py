@@ -69,7 +69,7 @@ class Player:
         self._name, member.on_request = member.name, self._note_start
         clock = member.join().clock
         is_guest = clock is not None
-        while not (is_guest or self._start or member.is_stopped):
+        while member.is_running and not (is_guest or self._start):
             member.poll(0.2)
         offset_ns = clock.now_ns() - self._playback.start_ns if clock else 0
         self._play(member, offset_ns, self._start.end_ns if self._start else MAX_TIME_NS)
@@ -96,7 +96,7 @@ class Player:
                 return
             if header.origin_ns != last_origin_ns and controls.paused:
                 began_ns = time.perf_counter_ns()
-                while not (controls.may_go_on() or member.is_stopped):
+                while member.is_running and not controls.may_go_on():
                     member.poll(0.02)
                 paused_ns += time.perf_counter_ns() - began_ns
                 if controls.paused:
@@ -106,7 +106,7 @@ class Player:
             member.poll(0)
             while (wait_ns := due_ns - wall.now_ns()) > 0 and not (member.is_stopped or controls.paused):
                 member.poll(min(wait_ns / 1e9, 0.2))
-            if member.is_stopped:
+            if not member.is_running:
                 return
             if controls.paused:
                 paused_ns += round(wall.now_ns() - due_ns)

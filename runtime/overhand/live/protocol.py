@@ -92,6 +92,8 @@ class Stats(msgspec.Struct):
     handler_ms: float | None = None  # median
     latency_ms: float | None = None  # from the sensor until the node was done with it: median
     latency_p99_ms: float | None = None
+    cpu_percent: float = 0.0
+    memory_mb: float = 0.0  # resident
     last_ns: int = -1
 
 
@@ -151,6 +153,8 @@ class Session(msgspec.Struct):
     clock: Clock | None
     nodes: list[NodeStatus]
     outlets: list[Outlet]
+    now_ns: int  # differs from the clock only in a replay off real time
+    is_scratch: bool
     recording: str = ""
 
     @property

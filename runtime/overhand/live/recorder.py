@@ -40,12 +40,12 @@ class Tape:
         self._size = 0
         self._began_s = self._flushed_s = time.monotonic()
         self._report_s = self._began_s + 10
-        self._trouble = ""
+        self.trouble = ""
 
     @property
     def status(self) -> str:
-        if self._trouble:
-            return f"{self._path} stopped at {human_size(self._size)}: {self._trouble}"
+        if self.trouble:
+            return f"{self._path} stopped at {human_size(self._size)}: {self.trouble}"
         hourly = self._size * 3600 / max(time.monotonic() - self._began_s, 1)
         free = shutil.disk_usage(self._path.parent).free if self._path.parent.exists() else 0
         return f"{self._path}: {human_size(self._size)}, {human_size(hourly)} an hour, {human_size(free)} free"
@@ -83,8 +83,8 @@ class Tape:
 
     def _give_up(self, writer: Writer, error: OSError) -> None:
         writer.abandon()
-        self._writer, self._trouble = None, error.strerror or str(error)
-        log.error("recording to %s has stopped: %s. What was written still opens.", self._path, self._trouble)
+        self._writer, self.trouble = None, error.strerror or str(error)
+        log.error("recording to %s has stopped: %s. What was written still opens.", self._path, self.trouble)
 
 
 class Memory:

@@ -1,5 +1,6 @@
 """What a recording holds. docs/recordings.md describes the format."""
 
+from collections.abc import Iterable, Iterator
 from typing import Annotated
 
 import msgspec
@@ -8,6 +9,7 @@ from overhand.codec import MAX_MESSAGE_BYTES, BadMessage
 from overhand.graph.model import Graph, NodeSpec
 from overhand.interface import REQUIRED, to_plain
 from overhand.message import Header, Packet
+from overhand.read_ahead import read_ahead
 from overhand.recording.packing import Envelope, pack, unpack
 
 FORMAT_VERSION = 1
@@ -69,3 +71,8 @@ class Stored(msgspec.Struct, gc=False):
             raise BadMessage(f"'{self.topic}' at {self.stamp_ns / 1e9:.3f} s is damaged: {error}") from None
         header = Header(envelope.source, self.seq, self.stamp_ns, self.origin_ns)
         return Packet(self.topic, header, bytes(envelope.data), arrays)
+
+
+def unpacked(messages: Iterable[Stored]) -> Iterator[tuple[Stored, Packet]]:
+    """Each message with its packet; large ones are decompressed ahead, on another core."""
+    return read_ahead(messages, Stored.packet, is_heavy=lambda message: len(message.data) > 20_000)

@@ -1,0 +1,1 @@
+"""Other tools' formats, for `overhand import` and `overhand export`."""
