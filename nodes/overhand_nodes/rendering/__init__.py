@@ -1,0 +1,1 @@
+"""What every window shares: the node, its drawing surface, text, screenshots and video."""
