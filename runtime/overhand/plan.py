@@ -17,6 +17,7 @@ from overhand.graph.resolve import apply_options, draft_of, resolve, resolve_nod
 from overhand.graph.wiring import check_wiring
 from overhand.message import Mark, Topic
 from overhand.node import Context, Role
+from overhand.recording.cut import manifest_at
 from overhand.recording.format import Manifest
 from overhand.recording.reader import Recording
 
@@ -80,10 +81,12 @@ def plan_launch(name: str, options: Options, recording: Recording | None = None)
     return Plan(graph, seed, options, {} if graph.is_simulated else home.snapshot(home.user_home()), graph.is_simulated)
 
 
-def plan_rerun(recording: Recording, name: str | None, only: Sequence[str], options: Options) -> Plan:
+def plan_rerun(
+    recording: Recording, name: str | None, only: Sequence[str], options: Options, start_ns: int = 0
+) -> Plan:
     """The pure nodes of a launch file or of the recorded graph, fed from the recording."""
     kept = [Role.PURE, Role.WINDOW] if options.captures else [Role.PURE]
-    recorded = {} if name else recording.manifest.nodes
+    recorded = {} if name else manifest_at(recording, start_ns).nodes
     if not name and not recorded:
         raise UserError(f"{recording.path} holds imported data and no graph; name one, as in --graph table")
     source = str(recording.path)
@@ -102,7 +105,7 @@ def plan_rerun(recording: Recording, name: str | None, only: Sequence[str], opti
         raise UserError(f"'{edges[0]}' is an edge node, which a rerun does not run; use `overhand launch --play`")
     if not graph.nodes:
         raise UserError("this graph has only edge nodes, so there is nothing to rerun")
-    changes = [] if name else _recorded_changes(recording, drafts, graph, options)
+    changes = [] if name else _recorded_changes(recording, recorded, drafts, graph, options, start_ns)
     return _replay(graph, options, recording, changes)
 
 
@@ -118,14 +121,16 @@ def _replay(graph: Graph, options: Options, recording: Recording, changes: Seque
     return Plan(graph, seed, options, recording.home, True, recording, played, changes)
 
 
-def _recorded_changes(recording: Recording, drafts: Drafts, graph: Graph, options: Options) -> list[Change]:
+def _recorded_changes(
+    recording: Recording, recorded: dict[str, NodeSpec], drafts: Drafts, graph: Graph, options: Options, start_ns: int
+) -> list[Change]:
     """The recorded swaps, restarts and parameter changes, less those that the command line overrules."""
     source, changes = str(recording.path), []
-    for message in recording.messages({CHANGES.name}):
+    for message in recording.messages({CHANGES.name}, start_ns):
         change = Decoder(Change)(message.packet())
         if change.node not in graph.nodes:
             continue
-        ours, original = drafts.nodes[change.node], recording.manifest.nodes[change.node]
+        ours, original = drafts.nodes[change.node], recorded[change.node]
         draft = draft_of(change.spec, source)
         if not _is_from(ours, source):
             named = graph.nodes[change.node].spec.use

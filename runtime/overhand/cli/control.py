@@ -38,7 +38,7 @@ def swap(
         follow_shadow(name, request, duration, as_json=json)
     else:
         began_s = time.monotonic()
-        ask(name, request, list[str], SETUP_S + 30)
+        ask(name, request, int, SETUP_S + 30)
         print(f"'{node}' is now {use} ({time.monotonic() - began_s:.1f} s)")
 
 

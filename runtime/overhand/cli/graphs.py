@@ -2,9 +2,14 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
 
+from typer import Argument
+
+from overhand import plugins
 from overhand.cli import options as shared
+from overhand.cli.recordings import print_json
 
 if TYPE_CHECKING:
     from overhand.graph.model import Graph
@@ -29,6 +34,40 @@ def graph(graph: shared.GraphName, use: shared.Use = None, set_: shared.Set = No
             reads = {topic.name for topic in target.inputs.values()}
             if topics := [topic.name for topic in source.outputs.values() if topic.name in reads]:
                 print(f'  n{sender} -->|"{", ".join(topics)}"| n{reader}')
+
+
+def nodes(
+    use: Annotated[str | None, Argument(metavar="[TYPE]", help="Show this type's parameters too.")] = None,
+    json: shared.Json = False,
+) -> None:
+    """List the node types with their ports, or describe one with its parameters."""
+    from overhand.catalog import describe_type
+
+    uses = [plugins.locate(use, Path())] if use else sorted(plugins.registered("nodes"))
+    described = [describe_type(each) for each in uses]
+    if json:
+        print_json(described)
+        return
+    for each in described:
+        print(f"{each['use']} ({each['role']}): {each['help']}")
+        reads = [f"{name}{'?' * port['optional']}: {port['type']}" for name, port in each["inputs"].items()]
+        writes = [f"{name}: {port['type']}" for name, port in each["outputs"].items()]
+        for label, parts in (("reads", reads), ("writes", writes), ("params", [] if use else each["parameters"])):
+            if parts:
+                print(f"  {label:7}{', '.join(parts)}")
+        print()
+        if use and each["parameters"]:
+            rows = [
+                [name, p["type"], p.get("default", "(required)"), p["help"]] for name, p in each["parameters"].items()
+            ]
+            shared.print_table(["PARAMETER", "TYPE", "DEFAULT", ""], rows)
+
+
+def schema() -> None:
+    """Print a JSON Schema for launch files, for editors to complete and check them."""
+    from overhand.catalog import launch_schema
+
+    print_json(launch_schema())
 
 
 def _load(name: str, uses: list[str] | None, sets: list[str] | None) -> Graph:

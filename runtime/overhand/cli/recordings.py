@@ -43,10 +43,11 @@ def import_(
 
 def info(file: shared.RecordingPath, json: shared.Json = False) -> None:
     """Say what a recording holds."""
+    from overhand.recording.cut import marks_in
     from overhand.recording.reader import Recording
 
     with Recording(file) as recording:
-        manifest, stored = recording.manifest, sorted(recording.home)
+        manifest, stored, marks = recording.manifest, sorted(recording.home), marks_in(recording)
     duration_s = max(recording.end_ns - manifest.start_ns, 0) / 1e9
     topics = [
         {"topic": name, "type": topic.type, "delivery": topic.delivery.value, "messages": recording.counts[name]}
@@ -54,7 +55,8 @@ def info(file: shared.RecordingPath, json: shared.Json = False) -> None:
     ]
     if json:
         facts = {"duration_s": duration_s, "bytes": recording.size, "complete": recording.is_complete}
-        print_json(msgspec.to_builtins(manifest) | facts | {"topics": topics, "files": stored})
+        marked = [{"time_s": time_ns / 1e9, "note": note} for time_ns, note in marks]
+        print_json(msgspec.to_builtins(manifest) | facts | {"topics": topics, "files": stored, "marks": marked})
         return
     print(f"file      {file}, {recording.size / 1e6:.1f} MB")
     if not recording.is_complete:
@@ -65,6 +67,8 @@ def info(file: shared.RecordingPath, json: shared.Json = False) -> None:
         print(f"node      {name}: {spec.use}", *(f"{key}={value}" for key, value in spec.params.items()))
     if stored:
         print(f"files     {', '.join(stored)}")
+    for number, (time_ns, note) in enumerate(marks, 1):
+        print(f"mark {number:<4} {time_ns / 1e9:.1f} s", *([repr(note)] if note else []))
     print()
     rates = [f"{recording.counts[name] / duration_s:.1f}" if duration_s else "" for name in recording.topics]
     rows: list[list[object]] = [[*topic.values(), rate] for topic, rate in zip(topics, rates, strict=True)]

@@ -12,6 +12,7 @@ from typer import Option
 
 from overhand import terminal
 from overhand.cli import options as shared
+from overhand.cli.compare import Tolerance, Within, report_differences
 from overhand.errors import UserError
 from overhand.node import Role
 
@@ -29,6 +30,8 @@ def rerun(
     set_: shared.Set = None,
     output: Annotated[Path | None, Option("--output", "-o", help="Record what the nodes read and wrote.")] = None,
     diff: Annotated[bool, Option("--diff", help="Compare the results with the recorded ones.")] = False,
+    tolerance: Tolerance = 0.0,
+    within: Within = 0.0,
     json: shared.Json = False,
     start: shared.StartAt = None,
     end: shared.EndAt = None,
@@ -40,37 +43,51 @@ def rerun(
     force: shared.Force = False,
 ) -> None:
     """Push a recording through a graph's pure nodes, as fast as they go and the same way every time."""
-    from overhand.offline import run_offline
     from overhand.plan import Options, plan_rerun
     from overhand.recording.reader import Recording
-    from overhand.recording.writer import check_target, new_recording
+    from overhand.recording.writer import check_target
 
     terminal.log_labelled(quiet=diff, keep_stdout_clean=diff)
-    with Recording(file) as recording, ExitStack() as stack:
-        start_ns, end_ns = choose_window(recording, start, end)
+    with Recording(file) as recording, tempfile.TemporaryDirectory(prefix="overhand-") as scratch:
+        window = choose_window(recording, start, end)
         options = Options(use or (), set_ or (), allow or (), seed, True, screenshot, video)
-        plan = plan_rerun(recording, graph, shared.comma_list(only), options)
+        plan = plan_rerun(recording, graph, shared.comma_list(only), options, window[0])
         check_captures(plan, force)
         if output:
             check_target(output, force, [file])
-        target = output or (Path(stack.enter_context(tempfile.TemporaryDirectory()), "rerun.mcap") if diff else None)
-        remade = plan.graph.without(Role.WINDOW).published
-        with ExitStack() as running:
-            manifest = plan.manifest(start_ns)
-            writer = running.enter_context(new_recording(target, manifest, plan.files)) if target else None
-            show = running.enter_context(shared.progress("rerunning", min(recording.end_ns, end_ns) - start_ns))
+        remade, baseline = list(plan.graph.without(Role.WINDOW).published), file
+        if diff and recording.topics.keys().isdisjoint(remade):
+            if not (use or set_):
+                raise UserError(
+                    f"{file} holds none of these nodes' results; add --use or --set, to compare with and without"
+                )
+            baseline = Path(scratch, "before.mcap")
+            unchanged = plan_rerun(recording, graph, shared.comma_list(only), Options(seed=seed), window[0])
+            _run(unchanged, window, baseline, remade, pdb)
+        result = output or (Path(scratch, "after.mcap") if diff else None)
+        _run(plan, window, result, None if output else remade, pdb)
+        if diff and result:
+            with Recording(baseline) as before, Recording(result) as after:
+                report_differences(before, after, remade, tolerance, within, as_json=json, end_ns=window[1])
 
-            def keep_going(now_ns: int) -> bool:
+
+def _run(plan: Plan, window: tuple[int, int], target: Path | None, topics: list[str] | None, debug: bool) -> None:
+    from overhand.offline import run_offline
+    from overhand.recording.writer import new_recording
+
+    assert plan.recording
+    start_ns, end_ns = window
+    with ExitStack() as stack:
+        writer = stack.enter_context(new_recording(target, plan.manifest(start_ns), plan.files)) if target else None
+        total_ns = None if debug else min(plan.recording.end_ns, end_ns) - start_ns
+        show = stack.enter_context(shared.progress("rerunning", total_ns)) if total_ns else None
+
+        def keep_going(now_ns: int) -> bool:
+            if show:
                 show(now_ns - start_ns)
-                return True
+            return True
 
-            kept = None if output else remade
-            run_offline(plan, writer, topics=kept, start_ns=start_ns, end_ns=end_ns, keep_going=keep_going, debug=pdb)
-        if diff and target:
-            from overhand.cli.compare import report_differences
-
-            with Recording(target) as result:
-                report_differences(recording, result, list(remade), start_ns=start_ns, end_ns=end_ns, as_json=json)
+        run_offline(plan, writer, topics=topics, start_ns=start_ns, end_ns=end_ns, keep_going=keep_going, debug=debug)
 
 
 def choose_window(recording: Recording, start: float | None, end: float | None) -> tuple[int, int]:

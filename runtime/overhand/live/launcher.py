@@ -24,7 +24,7 @@ from overhand.live.hub import Hub, NoAnswer, Peer
 from overhand.live.member import Member
 from overhand.live.player import Playback, Player
 from overhand.live.process import Reaper
-from overhand.live.protocol import Handover, Progress, Request, Session, Settle, Start, Stop
+from overhand.live.protocol import SHADOW, Handover, Progress, Request, Session, Settle, Start, Stop
 from overhand.live.recorder import Memory, Recorder, Tape
 from overhand.live.run import Clock, Run
 from overhand.live.supervisor import Slot, Worker
@@ -35,7 +35,6 @@ from overhand.recording.format import Manifest
 from overhand.runner import NEVER
 
 log = logging.getLogger(__name__)
-SHADOW = "shadow/"
 SETTLE_S = 1.0  # at the end, for the last messages to pass through
 EXIT_S = 2.0  # and then for the nodes to tear down
 CAPTURE_EXIT_S = 60.0  # a video takes time to finish
@@ -295,7 +294,7 @@ class Launcher:
         await self._rewire()
         return worker
 
-    async def _swap(self, swap: protocol.Swap) -> list[str]:
+    async def _swap(self, swap: protocol.Swap) -> int:
         """The new node is wired and queueing its inputs before the old one stops, and skips what that one handled."""
         slot = self._slot(swap.node)
         async with slot.lock:
@@ -311,14 +310,14 @@ class Launcher:
             self._note(Change("swap", node.name, node.spec, handover.last_ns, handover.last_ns + 1))
             log.info("'%s' is now %s", node.name, node.spec.use)
             self._hub.spawn(self._dismiss(old))
-            return [topic.name for topic in node.outputs.values()]
+            return handover.last_ns + 1
 
     async def _dismiss(self, worker: Worker) -> None:
         await worker.finish(EXIT_S)
         self._forget(worker)
         await self._rewire()
 
-    async def _shadow(self, asker: Peer, swap: protocol.Swap) -> list[str]:
+    async def _shadow(self, asker: Peer, swap: protocol.Swap) -> int:
         """Run a candidate beside the live node, on topics of its own, for as long as the asker stays."""
         slot = self._slot(swap.node)
         node = self._candidate(slot, swap)
@@ -330,7 +329,8 @@ class Launcher:
         home.restore(home.snapshot(self._home), folder)
         worker = await self._try_out(GraphNode(node.name, spec), folder)
         inherited = [[SHADOW.encode() + topic, *rest] for topic, *rest in self._last_known(node.name).latched]
-        await self._begin(worker, self._now_ns(), Handover(inherited))
+        start_ns = self._now_ns()
+        await self._begin(worker, start_ns, Handover(inherited))
 
         async def accompany() -> None:
             while await self._hub.tell(asker, protocol.Describe()) and not worker.process.exited.done():
@@ -340,7 +340,7 @@ class Launcher:
             await self._dismiss(worker)
 
         self._hub.spawn(accompany())
-        return [node.topic(port) for port in node.outputs]
+        return start_ns
 
     async def _tune(self, tune: protocol.Tune) -> Any:
         slot = self._slot(tune.node)

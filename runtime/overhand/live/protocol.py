@@ -13,6 +13,8 @@ from overhand.recording.format import Manifest
 #: How far each publisher has come on each topic, as (source, topic, number of messages sent).
 Progress = list[tuple[str, str, int]]
 Frames = list[bytes]
+#: A shadow's topics are those of the live node, with this before them.
+SHADOW = "shadow/"
 
 
 class Request(msgspec.Struct, tag=True):
@@ -119,7 +121,7 @@ class Describe(Request):
 
 
 class Swap(Request):
-    """Answered with the topics that the new node publishes."""
+    """Answered with the time from which the new node works."""
 
     node: str
     use: str

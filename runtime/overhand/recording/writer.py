@@ -2,6 +2,7 @@
 
 import os
 import secrets
+import shutil
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -80,7 +81,7 @@ class Writer:
 
 @contextmanager
 def new_file(path: Path) -> Iterator[Path]:
-    """A draft beside `path`, which takes its place only once it is complete."""
+    """The name for a draft of a file or folder beside `path`, which takes its place only once it is complete."""
     draft = path.with_name(f".{secrets.token_hex(4)}.{path.name[-100:]}")
     try:
         yield draft
@@ -88,6 +89,8 @@ def new_file(path: Path) -> Iterator[Path]:
     except OSError as error:
         raise Fatal(f"cannot write {path}: {error.strerror or error}") from None
     finally:
+        if draft.is_dir():
+            shutil.rmtree(draft)
         draft.unlink(missing_ok=True)
 
 
