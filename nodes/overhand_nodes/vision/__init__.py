@@ -1,0 +1,1 @@
+"""Finding hands in depth frames."""
