@@ -38,9 +38,29 @@ class CameraPose:
             points = np.concatenate([points, np.zeros_like(points[..., :1])], axis=-1)
         return np.asarray((points - self.position_mm) @ self.rotation)
 
+    def from_camera(self, points_mm: ArrayLike) -> Floats:
+        return np.asarray(np.asarray(points_mm) @ self.rotation.T + self.position_mm)
+
     def to_pixel(self, points_mm: ArrayLike) -> Floats:
         """The pixels at which points (x, y, z), or (x, y) on the table's plane, appear."""
         return lens.project(self.camera, self.to_camera(points_mm))
+
+    def view_mm(self, shape: tuple[int, ...], height_mm: float = 0.0) -> Floats:
+        """The quadrilateral within which a point at this height appears in an image of this shape."""
+        rays = lens.ray_table(self.camera, shape)
+        left, right = rays[:, 0, 0].max(), rays[:, -1, 0].min()
+        top, bottom = rays[0, :, 1].max(), rays[-1, :, 1].min()
+        corners = np.array([(left, bottom, 1), (right, bottom, 1), (right, top, 1), (left, top, 1)]) @ self.rotation.T
+        depth_mm = (self.position_mm[2] - height_mm) / np.maximum(-corners[:, 2:], 0.05)
+        return np.asarray(corners[:, :2] * depth_mm + self.position_mm[:2])
+
+    def moved(self, turn_deg: float, origin_mm: ArrayLike) -> "CameraPose":
+        """The same camera, in a frame with its origin at a point of this one and its axes turned anticlockwise."""
+        cos, sin = np.cos(np.radians(turn_deg)), np.sin(np.radians(turn_deg))
+        change = np.eye(4)
+        change[:2, :2] = (cos, sin), (-sin, cos)
+        change[:2, 3] = -change[:2, :2] @ np.asarray(origin_mm)
+        return CameraPose(self.camera, change @ self.camera_to_table)
 
     def _directions(self, pixels: ArrayLike) -> Floats:
         return lens.rays(self.camera, pixels) @ self.rotation.T

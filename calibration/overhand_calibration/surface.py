@@ -1,0 +1,48 @@
+"""The empty scene: a depth and a noise for every pixel."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from overhand_messages.depth import Camera
+
+_OUTLIER_MM = 25.0  # from the median: a passing hand, or an edge that flickers between table and floor
+
+
+@dataclass(frozen=True)
+class Surface:
+    camera: Camera
+    depth_mm: NDArray[np.float32]  # 0 where unknown
+    noise_mm: NDArray[np.float32]
+
+
+def measure_surface(camera: Camera, frames: Sequence[NDArray[np.uint16]]) -> Surface:
+    """Average frames, ignoring what passes through a minority of them."""
+    ordered = np.sort(np.stack(frames, axis=-1), axis=-1)
+    readings = np.count_nonzero(ordered, axis=-1)
+    middle = len(frames) - 1 - readings // 2
+    median = np.take_along_axis(ordered, middle[..., None], axis=-1)[..., 0].astype(np.float32)
+    del ordered
+    count, total, squares = (np.zeros_like(median) for _ in range(3))
+    for frame in frames:
+        deviation = frame - median
+        agrees = (frame > 0) & (np.abs(deviation) <= _OUTLIER_MM)
+        deviation *= agrees
+        count += agrees
+        total += deviation
+        squares += deviation * deviation
+    mean = total / np.maximum(count, 1)
+    depth_mm = np.where(3 * count >= len(frames), median + mean, 0).astype(np.float32)
+    # A few frames give a rough variance, so neighbours pool theirs.
+    scatter = cv2.blur(np.maximum(squares - total * mean, 0), (3, 3))
+    freedom = cv2.blur(np.maximum(count - 1, 0), (3, 3))
+    noise_mm = np.sqrt(np.maximum(scatter, 0) / np.maximum(freedom, 1))
+    return Surface(camera, depth_mm, np.maximum(noise_mm, _least_noise_mm(depth_mm)).astype(np.float32))
+
+
+def _least_noise_mm(depth_mm: NDArray[np.float32]) -> NDArray[np.float32]:
+    """No camera is quieter than this, though a coarse one may repeat its readings exactly."""
+    return np.asarray(0.8 + 0.2 * (depth_mm / 1000) ** 2, dtype=np.float32)

@@ -1,0 +1,1 @@
+"""Finds the table, lays out the seats, and keeps the calibration."""
