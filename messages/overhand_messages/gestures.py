@@ -8,6 +8,18 @@ from overhand import Delivery, Message
 from overhand_messages.units import Vec2
 
 ActionName = Literal["bet", "hit", "stand", "double", "split"]
+#: The ways of asking for them. A `tap` and a `draw` both hit.
+GestureName = Literal["bet", "tap", "draw", "sweep", "point", "vee"]
+#: What a practice session can ask for.
+PromptName = Literal["bet", "tap", "draw", "sweep", "point", "vee", "nothing"]
+ACTION_OF: dict[GestureName, ActionName] = {
+    "bet": "bet",
+    "tap": "hit",
+    "draw": "hit",
+    "sweep": "stand",
+    "point": "double",
+    "vee": "split",
+}
 
 
 class Action(Message):
@@ -16,6 +28,15 @@ class Action(Message):
     seat: int
     action: ActionName
     amount: float = 0.0  # of a bet
+    gesture: GestureName | None = None
+
+
+class Attempt(Message):
+    """Something that looked like a gesture and did nothing."""
+
+    seat: int
+    gesture: GestureName
+    reason: str  # such as "31° off the axis"
 
 
 class SeatState(Struct):
@@ -39,3 +60,29 @@ class BetLimits(Message):
     delivery = Delivery.LATCHED
     min_bet: float
     max_bet: float
+
+
+class Prompt(Message):
+    """What the participant of a practice session is asked to do."""
+
+    delivery = Delivery.LATCHED
+    seat: int | None  # None while the session waits for somebody to take a seat
+    action: ActionName | None  # None when no gesture is wanted
+    text: str
+    result: str = ""  # how it went, once that is known
+    gesture: GestureName | None = None
+    trial: int = 0  # counts from 1; 0 before and after the session
+
+
+class Trial(Message):
+    """A finished prompt. These label a practice session's recording."""
+
+    number: int
+    participant: str
+    seat: int
+    prompt: PromptName
+    start_ns: int
+    end_ns: int
+    actions: list[ActionName]  # recognised between those times
+    time_s: float | None  # from the prompt to the first of them
+    reasons: list[str]  # why attempts failed

@@ -1,0 +1,65 @@
+"""Double and split: one finger, or a V, held toward the dealer."""
+
+from typing import Literal
+
+from overhand_messages.gestures import GestureName
+from overhand_nodes.gestures.limits import Limits
+from overhand_nodes.gestures.machine import Counter, Hold, Machine, Verdict
+from overhand_nodes.gestures.sample import Point, Sample, degrees_apart
+
+#: A finger whose upper side is lower than this may be on the table.
+CLEAR_MM = 28.0
+#: The least angle between a V's tips, seen from the palm's centre.
+SPREAD_DEG = 13.0
+#: A pose that has been used counts again once the hand has been out of it for this long.
+RELEASE_S = 0.3
+
+
+class Pointing(Machine):
+    def __init__(self, limits: Limits, gesture: Literal["point", "vee"]) -> None:
+        super().__init__(limits)
+        self.gesture = gesture
+        self._pose = "one" if gesture == "point" else "two"
+        self._hold, self._faulty = Hold(), Hold()
+        self._release: Counter | None = None
+        self._explained = False
+
+    def step(self, sample: Sample) -> Verdict | None:
+        posed = sample.pose == self._pose
+        if self._release:
+            away = sample.from_seat_mm > self.limits.reach_mm
+            self._release.count(away or not posed, sample.elapsed_s)
+            if self._release.is_full:
+                self._release = None
+            return None
+        fault = self._fault(sample) if posed else None
+        self.progress = min(self._hold.step(posed and not fault, sample) / self.limits.point_hold_s, 1.0)
+        if self.progress == 1:
+            return Verdict(self.gesture)
+        faulty_s = self._faulty.step(bool(fault), sample)
+        self._explained = self._explained and faulty_s > 0
+        if fault and faulty_s >= self.limits.point_hold_s and not self._explained:
+            self._explained = True
+            return Verdict(self.gesture, fault)
+        return None
+
+    def interrupt(self, sample: Sample, done: GestureName | None = None) -> None:
+        self._hold.reset()
+        self._faulty.reset()
+        self.progress = 0.0
+        # A finger that has tapped or scratched is still stretched out, and must not go on to double.
+        if done in (self.gesture, "tap", "draw"):
+            self._release = Counter(RELEASE_S)
+
+    def _fault(self, sample: Sample) -> str | None:
+        palm, tips = sample.palm, sample.aim
+        if sample.from_seat_mm > self.limits.reach_mm:
+            return f"{sample.from_seat_mm:.0f} mm from the seat"
+        if min(tip.z for tip in tips) < CLEAR_MM or any(finger.touching for finger in sample.fingers):
+            return "not clear of the table"
+        if self.gesture == "vee" and degrees_apart(*map(palm.bearing_deg, tips)) < SPREAD_DEG:
+            return "the fingers are not spread"
+        middle = Point(*(sum(values) / len(tips) for values in zip(*tips, strict=True)))
+        if (off_deg := abs(palm.bearing_deg(middle))) > self.limits.cone_deg:
+            return f"{off_deg:.0f}° off the axis"
+        return None

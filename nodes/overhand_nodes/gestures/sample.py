@@ -1,0 +1,121 @@
+"""A hand as its seat sees it: x to the player's right, y along the seat's axis toward the dealer, z up."""
+
+import math
+from collections import deque
+from dataclasses import dataclass
+from statistics import median
+from typing import Literal, NamedTuple
+
+from overhand_messages.hands import Hand
+from overhand_messages.units import Vec2, Vec3
+
+Pose = Literal["closed", "one", "two", "open", "unclear"]
+
+#: Positions are medians, and speeds are averages, over about this long.
+SMOOTHING_S = 0.09
+#: A tip this far round the palm from the longest finger is a thumb, which people often leave out when they point.
+THUMB_DEG = 55.0
+MIN_CONFIDENCE = 0.5
+
+
+class Point(NamedTuple):
+    x: float
+    y: float
+    z: float
+
+    def across_to(self, other: "Point") -> float:
+        """The distance between the two, seen from above."""
+        return math.hypot(other.x - self.x, other.y - self.y)
+
+    def bearing_deg(self, other: "Point") -> float:
+        """The direction of the other point: 0 toward the dealer, 90 to the right."""
+        return math.degrees(math.atan2(other.x - self.x, other.y - self.y))
+
+
+class Finger(NamedTuple):
+    tip: Point
+    touching: bool | None
+
+
+def degrees_apart(first_deg: float, second_deg: float) -> float:
+    return abs((first_deg - second_deg + 180) % 360 - 180)
+
+
+@dataclass(frozen=True)
+class SeatFrame:
+    centre_mm: Vec2
+    axis: Vec2  # a unit vector
+
+    @classmethod
+    def facing(cls, centre_mm: Vec2, dealer_mm: Vec2) -> "SeatFrame":
+        angle = math.atan2(dealer_mm[0] - centre_mm[0], dealer_mm[1] - centre_mm[1])
+        return cls(centre_mm, (math.sin(angle), math.cos(angle)))
+
+    def from_table(self, position_mm: Vec3) -> Point:
+        x, y = position_mm[0] - self.centre_mm[0], position_mm[1] - self.centre_mm[1]
+        return Point(x * self.axis[1] - y * self.axis[0], x * self.axis[0] + y * self.axis[1], position_mm[2])
+
+
+@dataclass(frozen=True, slots=True)
+class Sample:
+    time_s: float
+    elapsed_s: float  # since the sample before
+    palm: Point
+    velocity_mm_s: Point
+    pose: Pose
+    fingers: list[Finger]
+    aim: list[Point]  # the fingertips, less a thumb that sticks out
+
+    @property
+    def speed_mm_s(self) -> float:
+        """Over the table; rising and falling do not count."""
+        return math.hypot(self.velocity_mm_s.x, self.velocity_mm_s.y)
+
+    @property
+    def from_seat_mm(self) -> float:
+        return math.hypot(self.palm.x, self.palm.y)
+
+
+class Sampler:
+    """Turns one hand's frames into samples."""
+
+    def __init__(self, frame: SeatFrame) -> None:
+        self._frame = frame
+        self._raw: deque[tuple[float, Point]] = deque()
+        self._smooth: deque[tuple[float, Point]] = deque()
+
+    def take(self, hand: Hand, time_s: float) -> Sample:
+        raw = self._frame.from_table(hand.position_mm)
+        elapsed_s = time_s - self._raw[-1][0] if self._raw else 0.0
+        self._raw.append((time_s, raw))
+        while self._raw[0][0] < time_s - SMOOTHING_S:
+            self._raw.popleft()
+        palm = Point(*map(median, zip(*(point for _, point in self._raw), strict=True)))
+        self._smooth.append((time_s, palm))
+        while len(self._smooth) > 1 and self._smooth[1][0] <= time_s - SMOOTHING_S:
+            self._smooth.popleft()
+        then_s, then = self._smooth[0]
+        velocity = Point(*((now - old) / ((time_s - then_s) or 1) for now, old in zip(palm, then, strict=True)))
+        fingers = [Finger(self._frame.from_table(tip.position_mm), tip.touching) for tip in hand.tips]
+        aim = _without_thumb(raw, [finger.tip for finger in fingers])
+        return Sample(time_s, elapsed_s, palm, velocity, _pose_of(hand, aim), fingers, aim)
+
+
+def _without_thumb(palm: Point, tips: list[Point]) -> list[Point]:
+    if not 2 <= len(tips) <= 3:
+        return tips
+    thumb, *rest = sorted(tips, key=palm.across_to)
+    sticks_out = all(degrees_apart(palm.bearing_deg(thumb), palm.bearing_deg(tip)) > THUMB_DEG for tip in rest)
+    return rest if sticks_out else tips
+
+
+def _pose_of(hand: Hand, aim: list[Point]) -> Pose:
+    if hand.confidence < MIN_CONFIDENCE:
+        return "unclear"
+    if hand.shape in ("open", "flat") or hand.fingers > 3:
+        return "open"
+    if hand.fingers == 0:
+        return "closed"
+    if hand.fingers != len(hand.tips):
+        return "unclear"
+    return "one" if len(aim) == 1 else "two" if len(aim) == 2 else "unclear"

@@ -1,0 +1,82 @@
+"""One player's hands, which between them give one action at a time."""
+
+import math
+
+from overhand_messages.gestures import ACTION_OF, SeatState
+from overhand_messages.hands import Hand
+from overhand_nodes.gestures.limits import Limits
+from overhand_nodes.gestures.machine import Verdict
+from overhand_nodes.gestures.reader import GAP_S, HandReader
+from overhand_nodes.gestures.sample import SeatFrame
+from overhand_nodes.gestures.stakes import Ladder
+
+#: A hand that turns up within this time and distance of a lost one is that hand, whatever its id.
+REMEMBER_S = 1.5
+SAME_HAND_MM = 100.0
+#: A gesture is doubtful while another one is this far along.
+RIVAL_PROGRESS = 0.6
+#: Less progress than this is not shown, so that the ring does not flicker as a hand passes through a pose.
+SHOWN_PROGRESS = 0.15
+
+
+class SeatReader:
+    def __init__(self, number: int, frame: SeatFrame, limits: Limits, ladder: Ladder) -> None:
+        self.number, self.frame = number, frame
+        self._limits, self._ladder = limits, ladder
+        self._readers: list[HandReader] = []
+
+    def set_ladder(self, ladder: Ladder) -> None:
+        self._ladder = ladder
+        for reader in self._readers:
+            reader.betting.ladder = ladder
+            reader.betting.interrupt(reader.sample)
+
+    def step(self, hands: list[Hand], time_s: float) -> list[Verdict]:
+        """This frame's failed attempts, and at most one success."""
+        self._readers = [reader for reader in self._readers if 0 <= time_s - reader.sample.time_s <= REMEMBER_S]
+        verdicts = [verdict for reader, hand in self._match(hands, time_s) for verdict in reader.step(hand, time_s)]
+        success = next((verdict for verdict in verdicts if not verdict.fault), None)
+        if not success:
+            return verdicts
+        rivals = {verdict.gesture for verdict in verdicts if not verdict.fault}
+        rivals |= {each.leading.gesture for each in self._seen(time_s) if each.leading.progress >= RIVAL_PROGRESS}
+        for reader in self._readers:
+            for gesture in sorted(rivals):
+                reader.interrupt(gesture)
+        if others := sorted(rival for rival in rivals if ACTION_OF[rival] != ACTION_OF[success.gesture]):
+            return [Verdict(success.gesture, f"a {others[0]} was under way too")]
+        return [success]
+
+    def distrust_held_poses(self) -> None:
+        """Treat the hands as if they had just acted, which they may have."""
+        for reader in self._readers:
+            reader.interrupt("tap")
+
+    def state(self, time_s: float, *, body_seen: bool) -> SeatState:
+        readers = self._seen(time_s)
+        state = SeatState(self.number, body_seen or bool(readers))
+        state.hands_mm = [(reader.hand.position_mm[0], reader.hand.position_mm[1]) for reader in readers]
+        if choosers := [reader.betting for reader in readers if reader.betting.choosing is not None]:
+            state.choosing = max(choosers, key=lambda betting: (betting.progress, betting.choosing)).choosing
+        leading = max((reader.leading for reader in readers), key=lambda machine: machine.progress, default=None)
+        if leading and leading.progress >= SHOWN_PROGRESS:
+            state.gesture, state.progress = ACTION_OF[leading.gesture], leading.progress
+        return state
+
+    def _seen(self, time_s: float) -> list[HandReader]:
+        return [reader for reader in self._readers if time_s - reader.sample.time_s <= GAP_S]
+
+    def _match(self, hands: list[Hand], time_s: float) -> list[tuple[HandReader, Hand]]:
+        """Pair each hand with its reader. A new hand gets one, which has then seen this frame already."""
+        free = list(self._readers)
+        known = {reader.hand.id for reader in free}
+        pairs = []
+        for hand in sorted(hands, key=lambda hand: hand.id not in known):
+            gaps = {reader: math.dist(reader.hand.position_mm, hand.position_mm) for reader in free}
+            same = [each for each in free if each.hand.id == hand.id] or [e for e in free if gaps[e] <= SAME_HAND_MM]
+            if same:
+                pairs.append((min(same, key=gaps.__getitem__), hand))
+                free.remove(pairs[-1][0])
+            else:
+                self._readers.append(HandReader(self.frame, self._limits, self._ladder, hand, time_s))
+        return pairs
