@@ -63,7 +63,6 @@ def arrange(surface: Surface, top: Tabletop, calibration: Calibration) -> Table:
         projection=projection,
         projector="missing" if projector is None else "stale" if projector.stale else "good",
         projection_error_mm=projector.error_mm if projector else None,
-        screen=calibration.screen,
         corrections=corrections,
     )
 

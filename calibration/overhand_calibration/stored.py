@@ -47,7 +47,6 @@ class Projector(Struct, frozen=True, forbid_unknown_fields=True):
 
 class Calibration(Struct, frozen=True, forbid_unknown_fields=True):
     corrections: Corrections = Corrections()
-    screen: str | None = None
     projector: Projector | None = None
 
     def __post_init__(self) -> None:
@@ -79,7 +78,6 @@ def save_calibration(folder: Path, calibration: Calibration) -> None:
 class Health:
     state: Literal["good", "missing", "damaged", "stale"]
     detail: str  # a sentence, with the cure if one is needed
-    screen: str | None = None
 
 
 def check_calibration(folder: Path) -> Health:
@@ -90,8 +88,8 @@ def check_calibration(folder: Path) -> Health:
         return Health("damaged", str(damage))
     projector = calibration.projector
     if projector is None:
-        return Health("missing", f"The projector is not calibrated. {CURE}", calibration.screen)
+        return Health("missing", f"The projector is not calibrated. {CURE}")
     if projector.stale:
-        return Health("stale", f"The calibration is stale: {projector.stale}. {CURE}", calibration.screen)
+        return Health("stale", f"The calibration is stale: {projector.stale}. {CURE}")
     how = "by dragging its corners" if projector.error_mm is None else f"to {projector.error_mm:.1f} mm"
-    return Health("good", f"The projector is calibrated {how}.", calibration.screen)
+    return Health("good", f"The projector is calibrated {how}.")

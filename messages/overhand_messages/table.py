@@ -58,7 +58,6 @@ class Table(Message):
     projection: list[float] | None = None
     projector: ProjectorState = "missing"
     projection_error_mm: float | None = None  # as measured when it was calibrated by touch
-    screen: str | None = None  # the projector's, once chosen
     corrections: Corrections = Corrections()
     set_up: bool = False  # whether a stored calibration exists
     in_setup: bool = False  # while the set-up screen is open, hands make no gestures
@@ -75,5 +74,12 @@ class TableChange(Message):
     #: Where the picture's corners fall on the table, clockwise from its top left, and how well that was measured.
     picture_mm: list[Vec2] | None = None
     error_mm: float | None = None
-    screen: str | None = None
     in_setup: bool | None = None
+
+
+class ScanStatus(Message):
+    """What the scanner is doing, for a screen to show while there is no table or something is amiss."""
+
+    delivery = Delivery.LATCHED
+    scanning: bool = False
+    problem: str = ""  # a sentence, such as why no table is seen or why a change was refused

@@ -1,0 +1,1 @@
+"""The set-up screen, and the projector's calibration."""
