@@ -1,0 +1,32 @@
+uniform sampler2D picture, reflection;
+uniform sampler2DShadow shadow_map;
+uniform vec4 tint, to_reflection;
+uniform float gloss, mirror;
+
+in vec2 v_uv;
+in vec3 v_shade, v_sunlight, v_shadow, v_normal, v_halfway;
+out vec4 result;
+
+void main() {
+#ifndef DEPTH_ONLY
+    result = vec4(v_shade, tint.a);
+    float sunny = 1.0;
+#ifdef SHADOWED
+    sunny = texture(shadow_map, v_shadow);
+    result.rgb += sunny * v_sunlight;
+#endif
+#ifdef TEXTURED
+    result *= texture(picture, v_uv, -0.4);
+#endif
+#ifdef GLOSSY
+    // Schlick's stand-in for a power of the cosine, which needs no logarithm.
+    float cosine = clamp(dot(v_normal, v_halfway) * inversesqrt(dot(v_normal, v_normal)), 0.0, 1.0);
+    float highlight = cosine / mix(4.0 + 60.0 * gloss * gloss, 1.0, cosine);
+    result.rgb += 0.55 * gloss * sunny * highlight * highlight;
+#endif
+#ifdef MIRROR
+    vec4 seen = textureLod(reflection, (gl_FragCoord.xy - to_reflection.xy) * to_reflection.zw, 0.0);
+    result.rgb = result.rgb * (1.0 - mirror * seen.a) + mirror * seen.rgb;
+#endif
+#endif
+}
