@@ -7,7 +7,9 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 
-from overhand_messages.gestures import ActionName
+import numpy as np
+
+from overhand_messages.gestures import ActionName, GestureName
 from overhand_messages.units import Vec2
 from overhand_nodes.simulator import poses
 from overhand_nodes.simulator.anatomy import Arm
@@ -17,6 +19,7 @@ from overhand_nodes.simulator.poses import Pose
 
 #: Real taps touch for a median of 77 ms, and 38% of them for less than two frames: a log-normal with this spread.
 TAP_MEDIAN_S, TAP_SPREAD = 0.077, 0.47
+HARMLESS_MM = 75.0  # nobody would take a shift this short for a gesture
 PRESSED_MM = -0.5  # the pad of a finger gives a little
 
 
@@ -30,6 +33,14 @@ def go(person: Performer, to: Arm, overlap: float = 0.0) -> None:
         person.move(start.with_clearance(25), _about(person, 0.25), overlap=0.6)
     seconds = 0.3 + 0.022 * math.sqrt(math.dist(start.palm_mm, to.palm_mm))
     person.move(to, _about(person, seconds), overlap=overlap)
+
+
+def approach(person: Performer, to: Arm) -> None:
+    """Get ready for a gesture. Where going straight there would itself be a sweep or a draw, reach in afresh."""
+    right_mm, ahead_mm = np.subtract(person.from_seat(to.palm_mm[:2]), person.from_seat(person.goal.palm_mm[:2]))
+    if abs(right_mm) > HARMLESS_MM or -ahead_mm > HARMLESS_MM:
+        withdraw(person)
+    go(person, to)
 
 
 def reach_in(person: Performer) -> None:
@@ -64,7 +75,7 @@ def bet(person: Performer, height_mm: float | None = None) -> None:
     shown = _casual(person, _near(person, 0, 0), _open_pose(person), 0)
     x, y, _ = shown.palm_mm
     # People get near the amount that they want, read it, and correct.
-    go(person, replace(shown, palm_mm=(x, y, max(height_mm + _error(person, 25), 60))))
+    approach(person, replace(shown, palm_mm=(x, y, max(height_mm + _error(person, 25), 60))))
     person.wait(_about(person, 0.2))
     person.move(replace(shown, palm_mm=(x, y, height_mm)), _about(person, 0.35))
     person.wait(_about(person, 0.35))
@@ -94,7 +105,7 @@ def tap(person: Performer, times: int | None = None) -> None:
     down = person.posed(at_mm, pose, PRESSED_MM, _error(person, 10), pitch_deg - rng.uniform(0, 6), _error(person, 4))
     lift_mm = rng.uniform(28, 55)
     up = replace(down, pitch_deg=down.pitch_deg + rng.uniform(0, 0.35) * lift_mm).with_clearance(lift_mm)
-    go(person, up)
+    approach(person, up)
     person.wait(_about(person, 0.1))
     with _meaning(person, "hit", "tap"):
         for _ in range(times or (2 if rng.random() < 0.35 else 1)):
@@ -117,7 +128,7 @@ def draw(person: Performer, on_table: bool | None = None) -> None:
         person, person.place(right_mm, length_mm / 2), pose, PRESSED_MM if on_table else rng.uniform(40, 120)
     )
     x, y = person.place(right_mm + length_mm * math.tan(math.radians(_error(person, 9))), -length_mm / 2)
-    go(person, start)
+    approach(person, start)
     person.wait(_about(person, 0.3))
     with _meaning(person, "hit", "draw"):
         person.move(replace(start, palm_mm=(x, y, start.palm_mm[2])), _about(person, 0.48))
@@ -125,7 +136,7 @@ def draw(person: Performer, on_table: bool | None = None) -> None:
 
 
 def sweep(person: Performer, to_right: bool | None = None) -> None:
-    """Move an open hand sideways. It swings about the elbow, so it turns a little as it goes."""
+    """Move an open hand sideways, and sometimes back again. It swings about the elbow, so it turns as it goes."""
     rng = person.rng
     side = 1 if (rng.random() < 0.5 if to_right is None else to_right) else -1
     length_mm, ahead_mm = rng.uniform(160, 230), _error(person, 20)
@@ -135,10 +146,12 @@ def sweep(person: Performer, to_right: bool | None = None) -> None:
     end = replace(
         start, palm_mm=(x, y, start.palm_mm[2] + _error(person, 10)), heading_deg=start.heading_deg - 2 * turn_deg
     )
-    go(person, start)
+    approach(person, start)
     person.wait(_about(person, 0.3))
     with _meaning(person, "stand", "sweep"):
         person.move(end, _about(person, 0.5))
+        if rng.random() < 0.25:
+            person.move(start, _about(person, 0.55))
         person.wait(_about(person, 0.4))
     _relax(person)
 
@@ -178,7 +191,7 @@ def drink(person: Performer) -> None:
     go(person, reaching, overlap=0.2)
     person.move(holding, _about(person, 0.35))
     lifted_s = person.end_s
-    go(person, replace(holding, palm_mm=(*person.place(side * 50, -300), person.style.shoulder_height_mm + 30)))
+    go(person, replace(holding, palm_mm=person.mouth_mm))
     person.wait(person.rng.uniform(1.0, 2.5))
     go(person, holding)
     person.carrying_s = (lifted_s, person.end_s)
@@ -206,6 +219,14 @@ GESTURES: dict[ActionName, tuple[Callable[[Performer], None], ...]] = {
     "double": (point,),
     "split": (vee,),
 }
+BY_NAME: dict[GestureName, Callable[[Performer], None]] = {
+    "bet": bet,
+    "tap": tap,
+    "draw": draw,
+    "sweep": sweep,
+    "point": point,
+    "vee": vee,
+}
 
 
 def perform(person: Performer, action: ActionName) -> None:
@@ -217,6 +238,8 @@ def perform(person: Performer, action: ActionName) -> None:
 def _sign(person: Performer, pose: Pose, action: ActionName, name: str) -> None:
     rng = person.rng
     arm = _casual(person, _near(person, 0, -15), pose, rng.uniform(35, 140), pitch_deg=rng.uniform(-8, 14))
+    if not person.away and math.dist(person.goal.palm_mm[:2], arm.palm_mm[:2]) > HARMLESS_MM:
+        withdraw(person)
     if person.away:
         go(person, replace(arm, pose=poses.RELAXED), overlap=0.45)
     with _meaning(person, action, name):

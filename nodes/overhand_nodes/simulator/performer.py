@@ -2,7 +2,7 @@
 
 import math
 from collections import deque
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -15,8 +15,8 @@ from overhand_nodes.simulator.poses import Pose
 from overhand_nodes.simulator.rig import Floats
 from overhand_nodes.simulator.things import Drawable, glass
 
-BODY_BEHIND_MM = 480.0  # from the middle of the seat's area
-LAP_BEHIND_MM, LAP_HEIGHT_MM = 370.0, -130.0
+NECK_BEHIND_MM, LAP_BEHIND_MM = 250.0, 150.0  # from the table's edge
+LAP_HEIGHT_MM = -130.0
 SUPPORT_MM = 15.0  # a hand this near the table is steadied by it
 
 
@@ -24,7 +24,7 @@ SUPPORT_MM = 15.0  # a hand this near the table is steadied by it
 class Style:
     """Who somebody is, and how they move."""
 
-    build: Build = Build()
+    build: Build = field(default_factory=Build)
     left: bool = False
     tempo: float = 1.0  # 0.75 is leisurely, 1.35 hasty
     sloppiness: float = 0.5  # of poses and of aim: 0 is a textbook, 1 careless
@@ -51,11 +51,19 @@ class Intent:
 class Performer:
     """Plans strokes one after another, from `end_s` on. The hand starts in the lap.
 
-    Places are in the rig's frame; `place` finds them from the seat.
+    Places are in the rig's frame; `place` finds them from the seat. The person sits at an edge of the table that is
+    `edge_mm` behind the seat, turned halfway from `square_deg` (straight across the table) to the dealer.
     """
 
     def __init__(
-        self, seat_mm: Vec2, dealer_mm: Vec2, style: Style | None = None, rng: np.random.Generator | int = 0
+        self,
+        seat_mm: Vec2,
+        dealer_mm: Vec2,
+        style: Style | None = None,
+        rng: np.random.Generator | int = 0,
+        *,
+        edge_mm: float = 220.0,
+        square_deg: float = 90.0,
     ) -> None:
         self.seat_mm, self.style, self.rng = seat_mm, style or Style(), np.random.default_rng(rng)
         self.axis_deg = math.degrees(math.atan2(dealer_mm[1] - seat_mm[1], dealer_mm[0] - seat_mm[0]))
@@ -67,20 +75,25 @@ class Performer:
         self.glass_mm: Vec2 | None = None
         self.carrying_s = (0.0, 0.0)
 
-        side = -1 if self.style.left else 1
-        self.facing_deg = self.axis_deg
-        neck = self.place(0, -BODY_BEHIND_MM)
-        self._neck_mm = (*neck, self.style.shoulder_height_mm)
-        self._shoulder_mm = (*self.place(side * 150 * self.style.build.size, -BODY_BEHIND_MM), self._neck_mm[2])
-        self.lap_mm = self.place(side * 70, -LAP_BEHIND_MM)
+        self._facing_deg = self.axis_deg + math.remainder(square_deg - self.axis_deg, 360) / 2
+        behind_mm = edge_mm / math.cos(math.radians(self._facing_deg - square_deg))
+        side, height_mm = -1 if self.style.left else 1, self.style.shoulder_height_mm
+        neck = _offset(seat_mm, self._facing_deg, 0, -behind_mm - NECK_BEHIND_MM)
+        self._neck_mm = (*neck, height_mm)
+        self._shoulder_mm = (*_offset(neck, self._facing_deg, side * 150 * self.style.build.size, 0), height_mm)
+        self.mouth_mm = (*_offset(neck, self._facing_deg, side * 50, 180), height_mm + 30)
+        self.lap_mm = _offset(neck, self._facing_deg, side * 70, NECK_BEHIND_MM - LAP_BEHIND_MM)
         self._tremor = Tremor(self.rng, self.style.sway_mm)
         self._motion = Motion(np.array([*self.lap_mm, LAP_HEIGHT_MM, self.axis_deg, 0, 0, *poses.RELAXED.angles]))
         self._held_from_mm: Vec3 | None = None
 
     def place(self, right_mm: float, ahead_mm: float) -> Vec2:
         """A point relative to the seat's middle and its axis."""
-        cos, sin = math.cos(math.radians(self.axis_deg)), math.sin(math.radians(self.axis_deg))
-        return self.seat_mm[0] + ahead_mm * cos + right_mm * sin, self.seat_mm[1] + ahead_mm * sin - right_mm * cos
+        return _offset(self.seat_mm, self.axis_deg, right_mm, ahead_mm)
+
+    def from_seat(self, point_mm: Vec2) -> Vec2:
+        """The inverse of `place`: how far a point is to the right of the seat, and ahead of it."""
+        return _offset((0, 0), 180 - self.axis_deg, point_mm[0] - self.seat_mm[0], point_mm[1] - self.seat_mm[1])
 
     @property
     def goal(self) -> Arm:
@@ -130,13 +143,15 @@ class Performer:
             shake *= min(steady.clearance_mm / SUPPORT_MM, 1.0)
         return self._arm(np.concatenate([state[:3] + shake, state[3:]]))
 
+    def body_for(self, arm: Arm) -> Body:
+        """The head and torso, which lean in as the arm reaches."""
+        lean_mm = math.dist(arm.joints_mm[2][:2], self._shoulder_mm[:2]) if arm.over_table else 0.0
+        return Body(self._neck_mm, self._facing_deg, 0.6 * lean_mm, self.style.build)
+
     def things_at(self, time_s: float, *, body: bool = True) -> list[Drawable]:
         """All that `Scene.render` needs to draw this person. The arm comes first."""
         arm = self.arm_at(time_s)
-        things: list[Drawable] = [arm]
-        if body:
-            lean_mm = math.dist(arm.joints_mm[2][:2], self._shoulder_mm[:2]) if arm.over_table else 0.0
-            things.append(Body(self._neck_mm, self.facing_deg, 0.6 * lean_mm, self.style.build))
+        things: list[Drawable] = [arm, self.body_for(arm)] if body else [arm]
         if self.glass_mm:
             held = self.carrying_s[0] <= time_s < self.carrying_s[1]
             self._held_from_mm = (self._held_from_mm or arm.palm_mm) if held else None
@@ -151,3 +166,8 @@ class Performer:
         return Arm(
             (x, y, z), Pose.of(angles), heading, pitch, roll, style.left, style.build, self._shoulder_mm, over_table
         )
+
+
+def _offset(point_mm: Vec2, facing_deg: float, right_mm: float, ahead_mm: float) -> Vec2:
+    cos, sin = math.cos(math.radians(facing_deg)), math.sin(math.radians(facing_deg))
+    return point_mm[0] + ahead_mm * cos + right_mm * sin, point_mm[1] + ahead_mm * sin - right_mm * cos
