@@ -113,13 +113,26 @@ class ShoeState(Struct, frozen=True):
     shuffle: int = 0  # changes with each fresh deck
 
 
+class TableCommand(Message):
+    """The topic `table_commands`, from whoever runs the table."""
+
+    always_optional = True
+    command: Literal["pause", "resume", "name", "move", "reset", "leave", "seat"]
+    seat: int = 0
+    name: str = ""  # for `name`
+    to_seat: int = 0  # for `move`
+    amount: float | None = None  # for `reset`; by default, a new player's bankroll
+    player: int = 0  # for `seat`, which brings back a player who has left
+    id: int = 0  # repeated in the reply
+
+
 class Game(Message):
     """The whole table, sent whenever something on it changes."""
 
     delivery = Delivery.LATCHED
     round: int = 1
     phase: Phase = "betting"
-    seats: list[GameSeat] = []
+    seats: list[GameSeat] = field(default_factory=list)
     dealer: CardHand = field(default_factory=CardHand)
     turn: Turn | None = None  # the hand being played; its seat's `legal` is empty while a card is on its way
     countdown: Countdown | None = None  # of the turn, or of betting once somebody has bet
@@ -127,10 +140,11 @@ class Game(Message):
     paused_ns: int | None = None  # since when the operator has paused the table
     rules: Rules = Rules()
     shoe: ShoeState = ShoeState()
-    #: For a successor to carry on from: the time of this change and of the dealer's next move, and the next id.
-    changed_ns: int = 0
+    waiting: list[TableCommand] = field(default_factory=list)  # to be carried out when the round ends
+    #: For a successor to carry on from: when the dealer moves next, and the next unused ids.
     due_ns: int = 0
     next_id: int = 1
+    next_player: int = 1
 
     @property
     def paused(self) -> bool:
@@ -165,20 +179,7 @@ class RoundResult(Message):
     delivery = Delivery.LATCHED
     round: int
     seats: list[SeatResult]
-    dealer_cards: list[str] = []
-
-
-class TableCommand(Message):
-    """The topic `table_commands`, from whoever runs the table."""
-
-    always_optional = True
-    command: Literal["pause", "resume", "name", "move", "reset", "leave", "seat"]
-    seat: int = 0
-    name: str = ""  # for `name`
-    to_seat: int = 0  # for `move`
-    amount: float | None = None  # for `reset`; by default, a new player's bankroll
-    player: int = 0  # for `seat`, which brings back a player who has left
-    id: int = 0  # repeated in the reply
+    dealer_cards: list[str] = field(default_factory=list)
 
 
 class TableReply(Message):
