@@ -23,6 +23,7 @@ class Guest:
 
     def __init__(self, seat: int, person: Performer) -> None:
         self.seat, self.person = seat, person
+        person.careful = True
         self._height_mm = 150.0
         self._closed = False
         self._asked: ActionName | None = None

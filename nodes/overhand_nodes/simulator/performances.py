@@ -101,7 +101,7 @@ def tap(person: Performer, times: int | None = None) -> None:
     """Tap the table once or twice, with one finger, two or all, from the wrist or from the elbow."""
     rng = person.rng
     pose, pitch_deg = poses.TAPS[rng.choice(len(poses.TAPS), p=(0.4, 0.3, 0.1, 0.2))]
-    at_mm, pose = _near(person, 0, -35), pose.sloppy(rng, person.style.sloppiness / 2)
+    at_mm, pose = _near(person, 0, -35), pose.sloppy(rng, person.sloppiness / 2)
     down = person.posed(at_mm, pose, PRESSED_MM, _error(person, 10), pitch_deg - rng.uniform(0, 6), _error(person, 4))
     lift_mm = rng.uniform(28, 55)
     up = replace(down, pitch_deg=down.pitch_deg + rng.uniform(0, 0.35) * lift_mm).with_clearance(lift_mm)
@@ -122,7 +122,9 @@ def draw(person: Performer, on_table: bool | None = None) -> None:
     """Draw the hand about 140 mm toward oneself, along the table or in the air."""
     rng = person.rng
     on_table = rng.random() < 0.5 if on_table is None else on_table
-    pose = (poses.FLAT, poses.RELAXED, poses.TAP_ALL, poses.OPEN)[rng.integers(4)]
+    pose = (
+        _open_pose(person) if person.careful or rng.random() < 0.5 else (poses.RELAXED, poses.TAP_ALL)[rng.integers(2)]
+    )
     length_mm, right_mm = rng.uniform(125, 165), _error(person, 20)
     start = _casual(
         person, person.place(right_mm, length_mm / 2), pose, PRESSED_MM if on_table else rng.uniform(40, 120)
@@ -270,11 +272,13 @@ def _casual(
 
 
 def _open_pose(person: Performer) -> Pose:
+    if person.careful:
+        return poses.OPEN
     return (poses.OPEN, poses.OPEN, poses.FLAT, poses.FLAT_THUMB_OUT)[person.rng.integers(4)]
 
 
 def _sloppy(person: Performer, pose: Pose) -> Pose:
-    return pose.sloppy(person.rng, person.style.sloppiness)
+    return pose.sloppy(person.rng, person.sloppiness)
 
 
 def _near(person: Performer, right_mm: float, ahead_mm: float) -> Vec2:
@@ -282,7 +286,7 @@ def _near(person: Performer, right_mm: float, ahead_mm: float) -> Vec2:
 
 
 def _error(person: Performer, careless_sigma: float) -> float:
-    return careless_sigma * person.style.sloppiness * min(max(person.rng.normal(), -2.2), 2.2)
+    return careless_sigma * person.sloppiness * min(max(person.rng.normal(), -2.2), 2.2)
 
 
 def _about(person: Performer, seconds: float) -> float:

@@ -69,6 +69,8 @@ class Performer:
         self.axis_deg = math.degrees(math.atan2(dealer_mm[1] - seat_mm[1], dealer_mm[0] - seat_mm[0]))
         #: When the planned strokes end.
         self.end_s = 0.0
+        #: Whether gestures are made with care and a spread hand, as after one that was not understood.
+        self.careful = False
         #: The latest gestures that were planned.
         self.intents: deque[Intent] = deque(maxlen=1000)
         #: A glass of one's own, if any, and the times between which it is in the hand.
@@ -94,6 +96,10 @@ class Performer:
     def from_seat(self, point_mm: Vec2) -> Vec2:
         """The inverse of `place`: how far a point is to the right of the seat, and ahead of it."""
         return _offset((0, 0), 180 - self.axis_deg, point_mm[0] - self.seat_mm[0], point_mm[1] - self.seat_mm[1])
+
+    @property
+    def sloppiness(self) -> float:
+        return self.style.sloppiness * (0.4 if self.careful else 1.0)
 
     @property
     def goal(self) -> Arm:
@@ -161,7 +167,7 @@ class Performer:
 
     def _arm(self, state: Floats, over_table: bool = False) -> Arm:
         x, y, z, heading, pitch, roll, *angles = state.tolist()
-        over_table = over_table or math.dist((x, y), self.lap_mm) > 60 or z > 20
+        over_table = over_table or math.dist((x, y), self.lap_mm) > 60 or z > 70 * self.style.build.size
         style = self.style
         return Arm(
             (x, y, z), Pose.of(angles), heading, pitch, roll, style.left, style.build, self._shoulder_mm, over_table

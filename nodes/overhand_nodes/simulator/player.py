@@ -33,6 +33,7 @@ class Player:
             if time_s >= self._busy_until_s + PATIENCE_S * (self._attempts > 0):
                 person.begin(time_s)
                 person.wait(person.rng.uniform(*REACTION_S))
+                person.careful = self._attempts > 0
                 self._answer(game)
                 self._attempts += 1
                 self._busy_until_s = person.end_s

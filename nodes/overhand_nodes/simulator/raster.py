@@ -3,8 +3,9 @@
 import math
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
+
+from overhand_nodes.simulator.kernel import kernel
 
 Image = NDArray[np.float32]
 NEAREST_MM = 60.0
@@ -15,7 +16,7 @@ def ray_bounds(rays: Image) -> tuple[Image, Image, Image, Image]:
     return rays[0].min(axis=0), rays[0].max(axis=0), rays[1].min(axis=1), rays[1].max(axis=1)
 
 
-@njit(cache=True, fastmath=True, error_model="numpy")
+@kernel
 def _extent(across: float, depth: float, radius: float) -> tuple[float, float]:
     """The slopes of the two tangents from the camera to a circle."""
     if depth - radius < NEAREST_MM:
@@ -25,7 +26,7 @@ def _extent(across: float, depth: float, radius: float) -> tuple[float, float]:
     return (across * depth - half) / scale, (across * depth + half) / scale
 
 
-@njit(cache=True, fastmath=True, error_model="numpy")
+@kernel
 def draw(
     shapes: NDArray[np.float64],
     camera_to_table: NDArray[np.float64],

@@ -63,7 +63,7 @@ class Rig:
 
     def point_at(self, pixel: Pixel) -> Vec2:
         """The point of the table's plane that a pixel sees."""
-        return self.point_along((*self._undistort(np.array(pixel[0]), np.array(pixel[1])), 1.0))
+        return self.point_along(np.array([*self._undistort(np.array(pixel[0]), np.array(pixel[1])), 1.0]))
 
     def point_along(self, direction: ArrayLike) -> Vec2:
         """Where a direction of the camera's frame meets the table's plane."""
@@ -80,7 +80,7 @@ class Rig:
         on_table = (abs(origin[0] + top * x) <= self.table_mm[0] / 2) & (
             abs(origin[1] + top * y) <= self.table_mm[1] / 2
         )
-        return np.where(on_table, top, (origin[2] + self.floor_mm) / descent).astype(np.float32)
+        return np.asarray(np.where(on_table, top, (origin[2] + self.floor_mm) / descent), np.float32)
 
     def _magnification(self, radius_squared: Floats) -> Floats:
         k1, k2 = self.distortion

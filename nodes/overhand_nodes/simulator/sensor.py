@@ -4,9 +4,9 @@ import math
 from dataclasses import dataclass
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 
+from overhand_nodes.simulator.kernel import kernel
 from overhand_nodes.simulator.raster import Image
 from overhand_nodes.simulator.rig import Rig
 
@@ -25,6 +25,7 @@ class Faults:
     edge_dropouts: float = 0.2  # the share of an edge's pixels that have no reading
     holes: float = 0.001  # the same, anywhere
     blind_corners: bool = True
+    dark_dropouts: bool = True
     offset_mm: float = 3.0
     pattern_mm: float = 0.7  # each pixel's own constant error, and the ripple with distance
     multipath_mm: float = 2.0  # how much too far something reads when it lies on the table
@@ -35,7 +36,7 @@ class Faults:
         return self.drift_mm * -math.expm1(-time_s / self.warm_up_s)
 
 
-PERFECT = Faults(0.0, 0.0, 0.0, 0.0, False, 0.0, 0.0, 0.0, 0.0)
+PERFECT = Faults(0.0, 0.0, 0.0, 0.0, False, False, 0.0, 0.0, 0.0, 0.0)
 
 
 class Sensor:
@@ -74,6 +75,7 @@ class Sensor:
             (normal, uniform),
             (self._focal, faults.drift_at(time_s), float(faults.flying), float(faults.edge_dropouts)),
             float(faults.multipath_mm),
+            faults.dark_dropouts,
             image,
         )
         return image
@@ -92,7 +94,7 @@ def _edges(depth_mm: Image) -> NDArray[np.bool_]:
     return np.asarray(np.any([abs(neighbour - depth_mm) > EDGE_MM for neighbour in neighbours], axis=0))
 
 
-@njit(cache=True, fastmath=True, error_model="numpy", inline="always")
+@kernel
 def _steps(depth_mm: Image, row: int, column: int) -> tuple[float, float, float, float]:
     """How much deeper the pixels to the left, to the right, above and below are."""
     here, (rows, columns) = depth_mm[row, column], depth_mm.shape
@@ -104,7 +106,7 @@ def _steps(depth_mm: Image, row: int, column: int) -> tuple[float, float, float,
     )
 
 
-@njit(cache=True, fastmath=True, error_model="numpy", inline="always")
+@kernel
 def _sigma_mm(depth_mm: float, steps: tuple[float, float, float, float], focal: float) -> float:
     across, down = min(abs(steps[0]), abs(steps[1])), min(abs(steps[2]), abs(steps[3]))
     slope = min(math.sqrt(across * across + down * down) * focal / depth_mm, 5.0)
@@ -113,7 +115,7 @@ def _sigma_mm(depth_mm: float, steps: tuple[float, float, float, float], focal: 
     return 1.5 - 0.5 * z + 0.3 * z * z + 0.1 * z * math.sqrt(z) * grazing
 
 
-@njit(cache=True, fastmath=True, error_model="numpy")
+@kernel
 def _empty_noise(depth_mm: Image, focal: float) -> Image:
     noise_mm = np.empty_like(depth_mm)
     for row in range(depth_mm.shape[0]):
@@ -122,13 +124,14 @@ def _empty_noise(depth_mm: Image, focal: float) -> Image:
     return noise_mm
 
 
-@njit(cache=True, fastmath=True, error_model="numpy")
+@kernel
 def _read(
     scene: tuple[Image, Image, Image, NDArray[np.bool_]],
     pixels: tuple[Image, Image, Image, Image],
     chance: tuple[Image, Image],
     settings: tuple[float, float, float, float],
     multipath_mm: float,
+    dark_dropouts: bool,
     image: NDArray[np.uint16],
 ) -> None:
     depth_mm, reflectance, empty_mm, edges = scene
@@ -158,7 +161,7 @@ def _read(
             value = depth + bias_mm[row, column] + shift
             if shade > 0:
                 value += multipath_mm * max(1 - (empty_mm[row, column] - depth) / MULTIPATH_REACH_MM, 0.0)
-                if shade < DARK:
+                if dark_dropouts and shade < DARK:
                     sigma *= math.sqrt(DARK / shade)
                     # Dark cloth drops out in patches, which the correlated noise supplies.
                     lost += abs(normal[row, column]) > 2.5 * shade / DARK

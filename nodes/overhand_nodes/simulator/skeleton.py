@@ -7,8 +7,9 @@ x toward the little finger, y along the fingers, z out of the back of the hand.
 import math
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
+
+from overhand_nodes.simulator.kernel import kernel
 
 KNUCKLES_MM = np.array([[-30.0, 35.0, 0.0], [-9.5, 38.0, 2.0], [10.5, 33.0, 0.5], [29.5, 24.0, -2.5]])
 BONES_MM = np.array([[43.0, 25.0, 16.0], [47.0, 29.0, 17.0], [44.0, 27.0, 17.0], [35.0, 20.0, 15.0]])
@@ -23,7 +24,7 @@ TIP_ROWS = (2, 5, 8, 11, 14)
 WRIST_ROW = 25
 
 
-@njit(cache=True)
+@kernel
 def _chain(rows: NDArray[np.float64], bone: int, length_mm: float, yaw_deg: float, drop_deg: float) -> None:
     """Point a bone, and start the next where it ends."""
     yaw, drop = math.radians(yaw_deg), math.radians(drop_deg)
@@ -32,19 +33,19 @@ def _chain(rows: NDArray[np.float64], bone: int, length_mm: float, yaw_deg: floa
         rows[bone, 4 + axis] = rows[bone + 1, axis] = rows[bone, axis] + length_mm * direction[axis]
 
 
-@njit(cache=True)
+@kernel
 def _put(row: NDArray[np.float64], start: int, sphere: tuple[float, float, float, float]) -> None:
     for i in range(4):
         row[start + i] = sphere[i]
 
 
-@njit(cache=True)
+@kernel
 def _along(row: NDArray[np.float64], share: float, radius_mm: float) -> tuple[float, float, float, float]:
     rest = 1 - share
     return rest * row[0] + share * row[4], rest * row[1] + share * row[5], rest * row[2] + share * row[6], radius_mm
 
 
-@njit(cache=True)
+@kernel
 def _local_hand(angles: NDArray[np.float64]) -> NDArray[np.float64]:
     rows = np.zeros((WRIST_ROW + 1, 9))
     spread, opposition, flexion = angles[12], angles[13], angles[14]
@@ -77,7 +78,7 @@ def _local_hand(angles: NDArray[np.float64]) -> NDArray[np.float64]:
     return rows
 
 
-@njit(cache=True)
+@kernel
 def hand_shapes(
     angles: NDArray[np.float64], placing: NDArray[np.float64], size: float, girth: float, left: bool
 ) -> NDArray[np.float64]:
