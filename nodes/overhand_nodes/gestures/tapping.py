@@ -3,6 +3,7 @@
 from collections import deque
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 from overhand_messages.gestures import GestureName
 from overhand_nodes.gestures.limits import Limits
@@ -20,6 +21,8 @@ CONTACT_S = 0.5
 SPOT_MM = 45.0
 #: Taps that follow one another within this time are one knock on the table.
 KNOCK_S = 0.75
+#: No finger moves faster than this about its palm. A reading that does is flickering between finger and table.
+FASTEST_MM_S = 1500.0
 
 
 @dataclass
@@ -62,7 +65,8 @@ class Tapping(Machine):
         if sample.from_seat_mm > self.limits.reach_mm:
             return None
         for finger in sorted(filter(_is_down, sample.fingers), key=lambda finger: finger.tip.z):
-            if _was_above(finger.tip, self._recent):
+            ahead = abs(sample.palm.bearing_deg(finger.tip)) < 110
+            if ahead and _was_above(finger.tip, self._recent) and _is_steady(finger.tip, [*self._recent, sample]):
                 return _Contact(sample.time_s, finger.tip, sample.palm)
         return None
 
@@ -79,7 +83,7 @@ class Tapping(Machine):
             return None
         self._contact = None
         self._recent = deque(contact.after)
-        if slid:
+        if slid or not _is_steady(contact.spot, contact.after):
             return None
         if not lifted:
             return Verdict("tap", "the finger stayed on the table") if sample.pose in ("one", "two") else None
@@ -102,3 +106,8 @@ def _was_above(spot: Point, samples: Iterable[Sample]) -> bool:
     """Whether a fingertip was well above the spot, in two frames: one alone may be a stray reading."""
     fingers = (_nearest(spot, sample) for sample in samples)
     return sum(1 for finger in fingers if finger and not _is_down(finger) and finger.tip.z >= spot.z + TRAVEL_MM) >= 2
+
+
+def _is_steady(spot: Point, samples: Iterable[Sample]) -> bool:
+    seen = [(each.time_s, finger.tip.z - each.palm.z) for each in samples if (finger := _nearest(spot, each))]
+    return all(abs(z - then_z) <= FASTEST_MM_S * (time_s - then_s) for (then_s, then_z), (time_s, z) in pairwise(seen))

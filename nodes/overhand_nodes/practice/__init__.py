@@ -1,0 +1,1 @@
+"""Prompted gestures: practice for players, and labelled recordings for studies."""
