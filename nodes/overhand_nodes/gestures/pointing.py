@@ -52,7 +52,7 @@ class Pointing(Machine):
             self._release = Counter(RELEASE_S)
 
     def _fault(self, sample: Sample) -> str | None:
-        palm, tips = sample.palm, sample.aim
+        palm, tips = sample.palm_now, sample.aim
         if sample.from_seat_mm > self.limits.reach_mm:
             return f"{sample.from_seat_mm:.0f} mm from the seat"
         if min(tip.z for tip in tips) < CLEAR_MM or any(finger.touching for finger in sample.fingers):

@@ -16,6 +16,8 @@ SMOOTHING_S = 0.09
 #: A tip this far round the palm from the longest finger is a thumb, which people often leave out when they point.
 THUMB_DEG = 55.0
 MIN_CONFIDENCE = 0.5
+#: A finger's upper side is this low only on the table, or a frame away from it.
+CONTACT_MM = 20.0
 
 
 class Point(NamedTuple):
@@ -35,6 +37,10 @@ class Point(NamedTuple):
 class Finger(NamedTuple):
     tip: Point
     touching: bool | None
+
+    @property
+    def is_down(self) -> bool:
+        return bool(self.touching) or self.tip.z <= CONTACT_MM
 
 
 def degrees_apart(first_deg: float, second_deg: float) -> float:
@@ -60,7 +66,8 @@ class SeatFrame:
 class Sample:
     time_s: float
     elapsed_s: float  # since the sample before
-    palm: Point
+    palm: Point  # smoothed, and so a little late
+    palm_now: Point
     velocity_mm_s: Point
     pose: Pose
     fingers: list[Finger]
@@ -98,7 +105,7 @@ class Sampler:
         velocity = Point(*((now - old) / ((time_s - then_s) or 1) for now, old in zip(palm, then, strict=True)))
         fingers = [Finger(self._frame.from_table(tip.position_mm), tip.touching) for tip in hand.tips]
         aim = _without_thumb(raw, [finger.tip for finger in fingers])
-        return Sample(time_s, elapsed_s, palm, velocity, _pose_of(hand, aim), fingers, aim)
+        return Sample(time_s, elapsed_s, palm, raw, velocity, _pose_of(hand, aim), fingers, aim)
 
 
 def _without_thumb(palm: Point, tips: list[Point]) -> list[Point]:

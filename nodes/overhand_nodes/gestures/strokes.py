@@ -11,7 +11,6 @@ from overhand_messages.gestures import GestureName
 from overhand_nodes.gestures.limits import Limits
 from overhand_nodes.gestures.machine import Counter, Machine, Verdict
 from overhand_nodes.gestures.sample import Point, Sample, degrees_apart
-from overhand_nodes.gestures.tapping import CONTACT_MM
 
 MOVING_MM_S = 60.0
 #: A stroke begins and ends below this speed, if only as the hand turns round.
@@ -23,6 +22,8 @@ FOLLOWED_DEG = 60.0
 OPEN_SHARE = 0.5
 #: A stroke may not climb or fall more than this for each millimetre that it covers.
 SLOPE = 0.7
+#: A hand this many times its reach from the seat has left it.
+AWAY = 1.3
 #: A stroke that begins this soon after the last is part of the same wave.
 WAVE_S = 0.7
 
@@ -112,7 +113,7 @@ class Stroking(Machine):
 
     def _is_passing(self, stroke: Stroke) -> bool:
         """Whether the hand is coming or going, which is not even an attempt."""
-        return max(stroke.start.from_seat_mm, stroke.end.from_seat_mm) > 1.5 * self.limits.reach_mm
+        return max(stroke.start.from_seat_mm, stroke.end.from_seat_mm) > AWAY * self.limits.reach_mm
 
     def _fault(self, stroke: Stroke) -> str | None:
         start, end, limits = stroke.start, stroke.end, self.limits
@@ -146,6 +147,8 @@ class Sweeping(Stroking):
 
     def step(self, sample: Sample) -> Verdict | None:
         verdict = super().step(sample)
+        if sample.from_seat_mm > AWAY * self.limits.reach_mm:
+            self._return_until_s = -math.inf
         if sample.time_s < self._return_until_s:
             self.progress = 0.0
             if self.ended_s == sample.time_s:
@@ -179,4 +182,4 @@ class Drawing(Stroking):
 
     def _is_posed(self, sample: Sample) -> bool:
         """An open hand beckons; fewer fingers must scratch the table."""
-        return sample.pose == "open" or any(finger.touching or finger.tip.z <= CONTACT_MM for finger in sample.fingers)
+        return sample.pose == "open" or any(finger.is_down for finger in sample.fingers)

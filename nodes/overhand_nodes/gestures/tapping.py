@@ -1,36 +1,70 @@
-"""A hit by tapping: a fingertip comes down to the table and goes up again from the same spot."""
+"""A hit by tapping: a fingertip comes briskly down to the table and goes up again from the same spot."""
 
+import math
 from collections import deque
-from collections.abc import Iterable
-from dataclasses import dataclass, field
 from itertools import pairwise
+from typing import NamedTuple
 
 from overhand_messages.gestures import GestureName
 from overhand_nodes.gestures.limits import Limits
 from overhand_nodes.gestures.machine import Machine, Verdict
 from overhand_nodes.gestures.sample import Finger, Point, Sample
 
-#: A finger's upper side is this low only on the table, or a frame away from it.
-CONTACT_MM = 20.0
-#: The least fall before the contact, and rise after it.
+#: The least fall before the contact and rise after it, and the time that each may take.
 TRAVEL_MM = 14.0
-FALL_S = 0.4
+TRAVEL_S = 0.3
 #: A finger that stays down for longer is resting.
 CONTACT_S = 0.5
-#: How far a tapping fingertip may stray from the spot, and the palm from where it was.
-SPOT_MM = 45.0
-#: Taps that follow one another within this time are one knock on the table.
-KNOCK_S = 0.75
+#: How far the palm may stray during the contact.
+STRAY_MM = 45.0
 #: No finger moves faster than this about its palm. A reading that does is flickering between finger and table.
 FASTEST_MM_S = 1500.0
+#: A tip within this distance of where one was, about the palm, is the same finger.
+SAME_FINGER_MM = 35.0
+#: Taps that follow one another within this time are one knock on the table.
+KNOCK_S = 0.75
+#: Fingers that brush the table this soon after another gesture are only relaxing.
+RELAX_S = 0.8
 
 
-@dataclass
-class _Contact:
+class _Reading(NamedTuple):
     time_s: float
-    spot: Point
     palm: Point
-    after: list[Sample] = field(default_factory=list)
+    finger: Finger
+
+    @property
+    def offset(self) -> Point:
+        return Point(*(tip - palm for tip, palm in zip(self.finger.tip, self.palm, strict=True)))
+
+
+class _Track:
+    """One fingertip's recent past."""
+
+    def __init__(self, reading: _Reading) -> None:
+        self.readings = deque([reading])
+        #: The readings on the table, since the finger came down from above.
+        self.contact: list[_Reading] = []
+
+    def add(self, reading: _Reading) -> None:
+        before = self.readings[-1]
+        self.readings.append(reading)
+        while self.readings[0].time_s < reading.time_s - TRAVEL_S:
+            self.readings.popleft()
+        if any(abs(b.offset.z - a.offset.z) > FASTEST_MM_S * (b.time_s - a.time_s) for a, b in pairwise(self.readings)):
+            self.contact = []
+        elif reading.finger.is_down and (self.contact or self._was_above(reading, -math.inf)):
+            self.contact.append(reading)
+        elif self.contact and before.time_s > self.contact[-1].time_s + TRAVEL_S:
+            self.contact = []
+
+    @property
+    def has_lifted(self) -> bool:
+        return self._was_above(min(self.contact, key=lambda each: each.finger.tip.z), self.contact[-1].time_s)
+
+    def _was_above(self, low: _Reading, since_s: float) -> bool:
+        """It takes two frames, as one alone may be a stray reading."""
+        fingers = [each.finger for each in self.readings if each.time_s > since_s and not each.finger.is_down]
+        return sum(finger.tip.z >= low.finger.tip.z + TRAVEL_MM for finger in fingers) >= 2
 
 
 class Tapping(Machine):
@@ -38,76 +72,48 @@ class Tapping(Machine):
 
     def __init__(self, limits: Limits) -> None:
         super().__init__(limits)
-        self._recent: deque[Sample] = deque()
-        self._contact: _Contact | None = None
-        self._knocking_until_s = 0.0
+        self._tracks: list[_Track] = []
+        self._ignore_until_s = -math.inf
 
     def step(self, sample: Sample) -> Verdict | None:
-        while self._recent and self._recent[0].time_s < sample.time_s - FALL_S:
-            self._recent.popleft()
-        verdict = self._follow(self._contact, sample) if self._contact else None
-        if self._contact:
-            return None
-        if not verdict:
-            self._contact = self._landing(sample)
-        self._recent.append(sample)
-        self.progress = 0.5 if self._contact and sample.time_s > self._knocking_until_s else 0.0
-        return verdict
+        self._follow(sample)
+        verdicts = [verdict for track in self._tracks if track.contact and (verdict := self._judge(track, sample))]
+        landed = any(track.contact and track.contact[0].time_s > self._ignore_until_s for track in self._tracks)
+        self.progress = 0.5 * landed
+        return min(verdicts, key=lambda verdict: bool(verdict.fault), default=None)
 
     def interrupt(self, sample: Sample, done: GestureName | None = None) -> None:
-        self._recent.clear()
-        self._contact, self.progress = None, 0.0
-        if done == "tap":
-            self._recent.append(sample)
-            self._knocking_until_s = sample.time_s + KNOCK_S
+        self.progress = 0.0
+        for track in self._tracks:
+            track.contact = []
+        if done:
+            self._ignore_until_s = sample.time_s + (KNOCK_S if done == "tap" else RELAX_S)
 
-    def _landing(self, sample: Sample) -> _Contact | None:
-        if sample.from_seat_mm > self.limits.reach_mm:
-            return None
-        for finger in sorted(filter(_is_down, sample.fingers), key=lambda finger: finger.tip.z):
-            ahead = abs(sample.palm.bearing_deg(finger.tip)) < 110
-            if ahead and _was_above(finger.tip, self._recent) and _is_steady(finger.tip, [*self._recent, sample]):
-                return _Contact(sample.time_s, finger.tip, sample.palm)
-        return None
+    def _follow(self, sample: Sample) -> None:
+        """Pair tips with tracks, the nearest first, so that a finger that vanishes is not taken for its neighbour."""
+        self._tracks = [track for track in self._tracks if track.readings[-1].time_s >= sample.time_s - TRAVEL_S]
+        readings = [_Reading(sample.time_s, sample.palm_now, finger) for finger in sample.fingers]
+        # A "finger" that points back at the player is a cuff or a fold of a sleeve.
+        free = {n: each for n, each in enumerate(readings) if abs(each.palm.bearing_deg(each.finger.tip)) < 110}
+        tracks = dict(enumerate(self._tracks))
+        gaps = [(tracks[t].readings[-1].offset.across_to(free[r].offset), t, r) for t in tracks for r in free]
+        for gap_mm, t, r in sorted(gaps):
+            if gap_mm <= SAME_FINGER_MM and t in tracks and r in free:
+                tracks.pop(t).add(free.pop(r))
+        self._tracks += map(_Track, free.values())
 
-    def _follow(self, contact: _Contact, sample: Sample) -> Verdict | None:
-        finger = _nearest(contact.spot, sample)
-        if finger and _is_down(finger):
-            contact.spot = contact.spot._replace(z=min(contact.spot.z, finger.tip.z))
-            contact.after.clear()
-        else:
-            contact.after.append(sample)
-        slid = contact.palm.across_to(sample.palm) > SPOT_MM
-        lifted = _was_above(contact.spot, contact.after)
-        if not (lifted or slid or sample.time_s > contact.time_s + CONTACT_S + 0.1):
+    def _judge(self, track: _Track, sample: Sample) -> Verdict | None:
+        first, last = track.contact[0], track.contact[-1]
+        rested, slid = last.time_s - first.time_s > CONTACT_S, first.palm.across_to(last.palm) > STRAY_MM
+        if not (rested or slid or track.has_lifted):
             return None
-        self._contact = None
-        self._recent = deque(contact.after)
-        if slid or not _is_steady(contact.spot, contact.after):
+        track.contact = []
+        track.readings = deque(each for each in track.readings if each.time_s >= last.time_s) or deque([last])
+        if slid or sample.from_seat_mm > self.limits.reach_mm:
             return None
-        if not lifted:
+        if rested:
             return Verdict("tap", "the finger stayed on the table") if sample.pose in ("one", "two") else None
-        if contact.time_s <= self._knocking_until_s:
-            self._knocking_until_s = sample.time_s + KNOCK_S
+        if first.time_s <= self._ignore_until_s:
+            self._ignore_until_s = sample.time_s + KNOCK_S
             return None
         return Verdict("tap")
-
-
-def _is_down(finger: Finger) -> bool:
-    return bool(finger.touching) or finger.tip.z <= CONTACT_MM
-
-
-def _nearest(spot: Point, sample: Sample) -> Finger | None:
-    finger = min(sample.fingers, key=lambda finger: spot.across_to(finger.tip), default=None)
-    return finger if finger and spot.across_to(finger.tip) <= SPOT_MM else None
-
-
-def _was_above(spot: Point, samples: Iterable[Sample]) -> bool:
-    """Whether a fingertip was well above the spot, in two frames: one alone may be a stray reading."""
-    fingers = (_nearest(spot, sample) for sample in samples)
-    return sum(1 for finger in fingers if finger and not _is_down(finger) and finger.tip.z >= spot.z + TRAVEL_MM) >= 2
-
-
-def _is_steady(spot: Point, samples: Iterable[Sample]) -> bool:
-    seen = [(each.time_s, finger.tip.z - each.palm.z) for each in samples if (finger := _nearest(spot, each))]
-    return all(abs(z - then_z) <= FASTEST_MM_S * (time_s - then_s) for (then_s, then_z), (time_s, z) in pairwise(seen))
