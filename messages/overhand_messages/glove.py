@@ -64,3 +64,21 @@ class GloveSettings(Message):
     always_optional = True
     rotation: Literal["off", "roll", "all"] = "off"  # how the scene's hand turns
     delta_filter: bool = True
+
+
+class GloveVolume(Message):
+    """The box in which the user's hand works, on `glove_volume`. Its floor stands for the scene's table."""
+
+    delivery = Delivery.LATCHED
+    always_optional = True
+    centre_mm: Vec3 = (0.0, 250.0, -550.0)
+    reach_mm: Vec3 = (250.0, 200.0, 200.0)  # from the centre to each side
+
+    def cursor(self, position_mm: Vec3) -> Vec3:
+        """A position as -1 to 1 between the sides, and beyond that outside them."""
+        x, y, z = ((p - c) / r for p, c, r in zip(position_mm, self.centre_mm, self.reach_mm, strict=True))
+        return x, y, z
+
+    def position_mm(self, cursor: Vec3) -> Vec3:
+        x, y, z = (c + u * r for u, c, r in zip(cursor, self.centre_mm, self.reach_mm, strict=True))
+        return x, y, z

@@ -1,0 +1,1 @@
+"""Filters for glove readings, and the node that chains them."""

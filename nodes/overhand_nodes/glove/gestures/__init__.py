@@ -1,0 +1,1 @@
+"""The glove's eight gestures."""

@@ -1,0 +1,1 @@
+"""A simulated glove, which speaks in the real one's USB reports."""
