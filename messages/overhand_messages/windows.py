@@ -1,9 +1,6 @@
-"""What windows report, and what they can be asked to show."""
+"""What windows report."""
 
-import numpy as np
-from numpy.typing import NDArray
-
-from overhand import Delivery, Message
+from overhand import Message
 
 
 class Frame(Message):
@@ -12,11 +9,3 @@ class Frame(Message):
     window: str
     answers_input: bool  # false for a picture that only moved an animation on, whose origin is a timer's tick
     drawing_ms: float = 0.0
-
-
-class Picture(Message):
-    """An image for a window to show in place of its own, until a message without one."""
-
-    always_optional = True
-    delivery = Delivery.NEWEST
-    rgb: NDArray[np.uint8] | None = None

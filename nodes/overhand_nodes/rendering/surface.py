@@ -26,7 +26,7 @@ class Surface:
         )
         self._events = Events(self.window)
         self._image: Layer | None = None
-        if visible and placement != Placement():
+        if placement != Placement():
             self.place(placement)
         self.layer = Layer(self.window.get_framebuffer_size() if visible else size, has_depth)
         self.clear()
@@ -108,6 +108,8 @@ class Surface:
         return True
 
     def place(self, placement: Placement) -> None:
+        if not self._is_visible:
+            return
         screens = self.window.display.get_screens()
         screen = screens[placement.screen - 1 if placement.screen <= len(screens) else 0]
         self.window.set_fullscreen(False)

@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 
 MARK_KEY, NEXT_SCREEN_KEY, FULLSCREEN_KEY = "f8", "f10", "f11"
 EVENTS_HZ = 60
+QUEUED_S = 0.002
 
 Pixels = Annotated[int, Meta(ge=64, le=8192)]
 
@@ -51,6 +52,8 @@ class WindowNode(Node):
 
     _surface: Surface
     _video: Video | None
+    _answered_s: float
+    _idle_since_s: float
 
     @property
     def surface(self) -> Surface:
@@ -89,8 +92,21 @@ class WindowNode(Node):
     def show(self) -> None:
         """Draw now, in answer to the message being handled. On a virtual clock, only pictures that are saved count."""
         self._is_stale = True
-        if self.context.realtime:
+        # Messages that queued up during the last picture are drawn together, or a slow window would never catch up.
+        is_behind = self.origin_ns / 1e9 > self._answered_s and time.perf_counter() - self._idle_since_s < QUEUED_S
+        if self.context.realtime and not is_behind:
             self._paint(answers_input=True)
+            self._answered_s, self._idle_since_s = self.origin_ns / 1e9, time.perf_counter()
+
+    def move_to(self, screen: int, fullscreen: bool) -> None:
+        """Go to a screen, counted from 1, and open there from now on."""
+        self._placement = Placement(screen, fullscreen)
+        self._surface.place(self._placement)
+        placement.remember(self.context.home, self.remembered_as or self.node_name, self._placement)
+
+    def fill_screen(self) -> None:
+        if not self._placement.fullscreen:
+            self.move_to(self._placement.screen, fullscreen=True)
 
     def setup(self) -> None:
         from overhand_nodes.rendering.opengl import open_surface
@@ -101,7 +117,8 @@ class WindowNode(Node):
             remembered.screen if self.screen is None else self.screen,
             remembered.fullscreen if self.fullscreen is None else self.fullscreen,
         )
-        self._time_ns, self._painted_s, self._is_stale = 0, -1.0, True
+        self._time_ns, self._is_stale = 0, True
+        self._painted_s = self._answered_s = self._idle_since_s = -1.0
         self._surface = open_surface(
             self.title, (self.width, self.height), self._placement, self.context.headless, self.has_depth_buffer
         )
@@ -177,8 +194,6 @@ class WindowNode(Node):
         elif key.down:
             screen, fullscreen = self._placement.screen, self._placement.fullscreen
             if key.key == FULLSCREEN_KEY:
-                self._placement = Placement(screen, not fullscreen)
+                self.move_to(screen, not fullscreen)
             else:
-                self._placement = Placement(screen % self._surface.screen_count + 1, fullscreen)
-            self._surface.place(self._placement)
-            placement.remember(self.context.home, self.remembered_as or self.node_name, self._placement)
+                self.move_to(screen % self._surface.screen_count + 1, fullscreen)

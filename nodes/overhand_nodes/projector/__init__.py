@@ -1,0 +1,1 @@
+"""The blackjack table as the players see it."""
