@@ -38,10 +38,10 @@ class Commentary:
 
     def betting_opens(self, round_number: int) -> None:
         self.write(f"round {round_number}: place your bets")
-        self.play(Sound(effect="sweep", speech=["place_your_bets"]))
+        self._say("place_your_bets", effect="sweep")
 
     def betting_closes(self) -> None:
-        self.play(Sound(speech=["no_more_bets"]))
+        self._say("no_more_bets")
 
     def arrival(self, seat: GameSeat) -> None:
         self.write(f"{seat.name} joins at seat {seat.number} with {money.text(seat.bankroll)}")
@@ -69,7 +69,7 @@ class Commentary:
         if hand.finished or len(hand.cards) == 1:
             self.write(f"the dealer has {describe(hand)}")
         if hand.outcome or hand.blackjack:
-            self.play(Sound(speech=["dealer_blackjack" if hand.blackjack else "dealer_busts"]))
+            self._say("dealer_blackjack" if hand.blackjack else "dealer_busts")
 
     def turn(self, seat: GameSeat, hand_index: int) -> None:
         self._tell(seat, "next_hand" if hand_index else "your_turn")
@@ -88,7 +88,7 @@ class Commentary:
     def refusal(self, seat: GameSeat, notice: Notice) -> None:
         if notice.reason in FORBIDDEN:
             self.write(f"{_who(seat)} may not {notice.action}: {notice.text.lower()}")
-            self.play(Sound(effect="refused", speech=[notice.reason]))
+            self._say(notice.reason, effect="refused")
 
     def settled(self, seat: GameSeat, outcome: Outcome, net: float, bankroll: float) -> None:
         verdict = _OUTCOMES[outcome].format(money.text(abs(net)))
@@ -98,12 +98,15 @@ class Commentary:
             self._tell(seat, outcome)
 
     def pause(self, *, is_paused: bool) -> None:
-        self.play(Sound(speech=["paused" if is_paused else "resumed"]))
+        self._say("paused" if is_paused else "resumed")
 
     def restart(self) -> None:
         self.write("the round was interrupted: all stakes go back")
-        self.play(Sound(speech=["stakes_returned"]))
+        self._say("stakes_returned")
 
     def _tell(self, seat: GameSeat, prompt: str) -> None:
         name = [f"seat_{seat.number}"] if 1 <= seat.number <= SPOKEN_SEATS else []
-        self.play(Sound(speech=[*name, prompt]))
+        self._say(*name, prompt)
+
+    def _say(self, *prompts: str, effect: str = "") -> None:
+        self.play(Sound(effect, [f"{__package__}:{prompt}" for prompt in prompts]))

@@ -138,8 +138,9 @@ class Round:
     def verdicts(self) -> list[Verdict]:
         """Once the round is over, in the order of settlement: losses, ties, then wins, each anticlockwise."""
         verdicts = [Verdict(turn.seat, hand, *self._judge(hand)) for turn, hand in self._clockwise()]
+        verdicts.reverse()
         order = list(PASSES.values())
-        return sorted(verdicts[::-1], key=lambda verdict: order.index(PASSES[verdict.outcome]))
+        return sorted(verdicts, key=lambda verdict: order.index(PASSES[verdict.outcome]))
 
     def _clockwise(self) -> Iterator[tuple[Turn, CardHand]]:
         for seat in sorted(self.hands):

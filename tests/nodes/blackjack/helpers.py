@@ -51,7 +51,7 @@ class Table:
     def __init__(self, home, present=(1, 2), seats=4, seed=0, scratch=True, **params):
         self.context, self.params = Context(seed, home, scratch), params
         self.present, self.seats, self.now_ns = set(present), seats, 0
-        self.packets = defaultdict(list)
+        self.packets, self.on_sent = defaultdict(list), None
         self.runner = self._set_up()
         self.runner.start()
         self.frame()
@@ -64,6 +64,8 @@ class Table:
 
     def publish(self, packet):
         self.packets[packet.topic].append(packet)
+        if self.on_sent:
+            self.on_sent(packet)
 
     def replace_node(self, crashed=False, home=None):
         self.context = dataclasses.replace(self.context, home=home or self.context.home)
@@ -122,3 +124,20 @@ class Table:
     def play_rounds(self, rounds, choose=basic):
         last = self.game.round + rounds
         return self.play_until(lambda game: game.round == last, choose)
+
+
+def on_turn(seat):
+    return lambda game: "stand" in game.seat(seat).legal
+
+
+def reckless(rng):
+    """Any amount and any action, legal or not, with a taste for splits."""
+
+    def choose(game, seat):
+        if "bet" in seat.legal:
+            return Action(seat.number, "bet", rng.choice([10, 10, round(rng.uniform(5, 105), 2)]))
+        return Action(
+            seat.number, "split" if "split" in seat.legal else rng.choice(["hit", "stand", "double", "split"])
+        )
+
+    return choose

@@ -1,0 +1,1 @@
+"""Sound: the speaker node, and what it plays."""
