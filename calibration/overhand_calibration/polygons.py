@@ -1,5 +1,7 @@
 """Convex polygons on the table, as (n, 2) corners that run anticlockwise."""
 
+import itertools
+
 import numpy as np
 from numpy.typing import ArrayLike
 
@@ -67,3 +69,20 @@ def inset(polygon: ArrayLike, margin: float) -> Floats:
 def as_corners(polygon: ArrayLike) -> list[Vec2]:
     """Plain numbers, for a message or a file."""
     return [(x, y) for x, y in np.reshape(polygon, (-1, 2)).tolist()]
+
+
+def is_convex(polygon: ArrayLike) -> bool:
+    """Whether the corners all turn the same way, clockwise or not."""
+    along = np.roll(polygon, -1, axis=0) - np.asarray(polygon)
+    following = np.roll(along, -1, axis=0)
+    turns = along[:, 0] * following[:, 1] - along[:, 1] * following[:, 0]
+    return bool((turns > 0).all() or (turns < 0).all())
+
+
+def four_corners(polygon: ArrayLike) -> Floats:
+    """The four corners that enclose the most, anticlockwise from the near left. A triangle repeats one."""
+    corners = np.asarray(polygon, dtype=np.float64)
+    choices = corners[np.array(list(itertools.combinations_with_replacement(range(len(corners)), 4)))]
+    one, other = choices[:, 2] - choices[:, 0], choices[:, 3] - choices[:, 1]
+    best = choices[np.argmax(one[:, 0] * other[:, 1] - one[:, 1] * other[:, 0])]
+    return np.roll(best, -np.argmin(best.sum(axis=1)), axis=0)

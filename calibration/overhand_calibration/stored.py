@@ -9,6 +9,7 @@ from msgspec import Struct
 
 from overhand import home
 from overhand.errors import Fatal
+from overhand_calibration import movement
 from overhand_calibration.layout import MOST_SEATS
 from overhand_messages.table import Corrections
 from overhand_messages.units import Vec3
@@ -28,7 +29,7 @@ class Projector(Struct, frozen=True, forbid_unknown_fields=True):
 
     picture_mm: tuple[Vec3, Vec3, Vec3, Vec3]  # its corners, clockwise from its top left
     error_mm: float | None  # None if the corners were dragged
-    #: The scene at the time, by which a moved camera is noticed: the table's outline, and a small depth image.
+    #: The scene at the time, by which a moved camera is noticed: the table's outline, and `movement.remember`.
     outline_mm: list[Vec3]
     scene_mm: bytes  # little-endian uint16
     stale: str = ""  # why it can no longer be trusted
@@ -43,6 +44,8 @@ class Projector(Struct, frozen=True, forbid_unknown_fields=True):
             raise ValueError("the picture's corners make no convex quadrilateral")
         if len(self.outline_mm) < 3:
             raise ValueError("the table's outline needs three corners")
+        if len(self.scene_mm) != 2 * movement.SAMPLES:
+            raise ValueError("the scene has the wrong size")
 
 
 class Calibration(Struct, frozen=True, forbid_unknown_fields=True):

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from overhand_messages.depth import Camera
 
 _OUTLIER_MM = 25.0  # from the median: a passing hand, or an edge that flickers between table and floor
+_RAISED_MM = 7.0
 
 
 @dataclass(frozen=True)
@@ -41,6 +42,19 @@ def measure_surface(camera: Camera, frames: Sequence[NDArray[np.uint16]]) -> Sur
     freedom = cv2.blur(np.maximum(count - 1, 0), (3, 3))
     noise_mm = np.sqrt(np.maximum(scatter, 0) / np.maximum(freedom, 1))
     return Surface(camera, depth_mm, np.maximum(noise_mm, _least_noise_mm(depth_mm)).astype(np.float32))
+
+
+def without_people(surface: Surface, height_mm: NDArray[np.float32], on_table: NDArray[np.bool_]) -> Surface:
+    """Forget whatever is raised and reaches over the table's edge, as arms and heads do."""
+    raised = (surface.depth_mm > 0) & (height_mm > _RAISED_MM + surface.noise_mm)
+    count, labels = cv2.connectedComponents(raised.astype(np.uint8))
+    inner = cv2.erode(on_table.astype(np.uint8), np.ones((5, 5), np.uint8), borderValue=(0,)) > 0
+    reaching = np.zeros(count, np.uint8)
+    reaching[labels[raised & ~inner]] = 1
+    people = cv2.dilate(reaching[labels], np.ones((5, 5), np.uint8)) > 0
+    depth_mm = np.where(people, 0, surface.depth_mm).astype(np.float32)
+    noise_mm = np.where(people, np.median(surface.noise_mm[on_table]), surface.noise_mm).astype(np.float32)
+    return Surface(surface.camera, depth_mm, noise_mm)
 
 
 def _least_noise_mm(depth_mm: NDArray[np.float32]) -> NDArray[np.float32]:

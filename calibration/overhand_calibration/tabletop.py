@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import cv2
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from overhand_calibration import lens, polygons
 from overhand_calibration.geometry import CameraPose
@@ -49,6 +49,11 @@ class Tabletop:
     def plane(self) -> Plane:
         return Plane(self.pose.rotation[2], float(self.pose.position_mm[2]))
 
+    def reaches_beyond(self, pose: CameraPose, outline_mm: ArrayLike) -> bool:
+        """Whether it sticks out of an earlier outline, which is given in the frame of `pose`."""
+        corners_mm = pose.from_camera(self.pose.to_camera(self.outline_mm))
+        return bool(polygons.margin_mm(outline_mm, corners_mm).min() < -2 * _OUTLINE_TOLERANCE_MM)
+
 
 @dataclass
 class _Candidate:
@@ -91,7 +96,7 @@ def find_tabletop(surface: Surface, at_pixel: Pixel | None = None) -> Tabletop:
             f"the surface in view is {chosen.plane.below_mm / 1000:.1f} m from the camera, "
             "which should hang 0.8 to 2 m above the table"
         )
-    level = CameraPose(surface.camera, _frame(chosen.plane))
+    level = CameraPose(surface.camera, level_frame(chosen.plane))
     outline_mm = _outline(surface, grid, chosen, level)
     turn_deg = _edge_turn_deg(outline_mm, level.view_mm(surface.depth_mm.shape))
     pose = level.moved(turn_deg, (0.0, 0.0))
@@ -163,7 +168,7 @@ def _choose(grid: _Grid, candidates: list[_Candidate], at_pixel: Pixel | None) -
     return max(tables or level, key=weight)
 
 
-def _frame(plane: Plane) -> Floats:
+def level_frame(plane: Plane) -> Floats:
     """From the camera's frame to one on the plane, under the camera, with x along the image's rows."""
     right = np.array([1.0, 0.0, 0.0]) - plane.up[0] * plane.up
     right /= np.linalg.norm(right)
@@ -183,18 +188,16 @@ def _outline(surface: Surface, grid: _Grid, chosen: _Candidate, pose: CameraPose
         low_mm, high_mm = np.percentile(chosen.plane.height_mm(grid.points_mm[chosen.cells]), [0.5, 99.5])
     band_mm = _BAND_MM + 2 * surface.noise_mm
     level = (surface.depth_mm > 0) & (height_mm >= low_mm - band_mm) & (height_mm <= high_mm + band_mm)
-    # The scan's small holes must not break up the table, and an arm at its height must not stretch it.
-    px_per_mm = surface.camera.fx / chosen.plane.below_mm
-    solid = cv2.morphologyEx(level.astype(np.uint8), cv2.MORPH_CLOSE, np.ones((3, 3), np.uint8))
-    reach = max(3, round(_ARM_MM * px_per_mm)) | 1
-    cores = cv2.erode(solid, np.ones((reach, reach), np.uint8))
-    count, labels = cv2.connectedComponents(cores)
-    own = np.zeros(count, np.uint8)
-    own[labels[grid.step // 2 :: grid.step, grid.step // 2 :: grid.step][chosen.cells]] = 1
-    own[0] = 0
-    body = cv2.dilate(own[labels], np.ones((reach, reach), np.uint8))
-    if not body.any():
-        raise NoTable("the surface in view is too cluttered, or too full of holes, to be a table")
+    # An arm at the table's height must not stretch it, so strips with floor on both sides go. Clutter stays.
+    not_floor = (surface.depth_mm > 0) & (height_mm >= low_mm - band_mm)
+    solid = cv2.morphologyEx(not_floor.astype(np.uint8), cv2.MORPH_CLOSE, np.ones((5, 5), np.uint8))
+    reach = max(3, round(_ARM_MM * surface.camera.fx / chosen.plane.below_mm)) | 1
+    broad = cv2.morphologyEx(solid, cv2.MORPH_OPEN, np.ones((reach, reach), np.uint8))
+    cells = cv2.dilate(chosen.cells.astype(np.uint8), np.ones((5, 5), np.uint8))
+    level &= cv2.resize(cells, (columns, rows), interpolation=cv2.INTER_NEAREST) > 0
+    body = (level & (broad > 0)).astype(np.uint8)
+    if np.count_nonzero(body) < reach * reach:
+        raise NoTable("the surface in view is too narrow, or too full of holes, to be a table")
 
     def hull(mask: Mask) -> Floats:
         contours, _ = cv2.findContours(mask.astype(np.uint8), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE)
@@ -204,12 +207,12 @@ def _outline(surface: Surface, grid: _Grid, chosen: _Candidate, pose: CameraPose
         return polygons.anticlockwise(corners[:, 0].astype(np.float64))
 
     # That cut the corners off a table that lies askew. They are what else is level within its rectangle.
-    centre, (width_mm, depth_mm), angle_deg = cv2.minAreaRect(hull((body > 0) & level).astype(np.float32))
+    centre, (width_mm, depth_mm), angle_deg = cv2.minAreaRect(hull(body > 0).astype(np.float32))
     box = polygons.anticlockwise(cv2.boxPoints((centre, (width_mm + 10, depth_mm + 10), angle_deg)).astype(np.float64))
     fringe = level & (body == 0) & (cv2.dilate(body, np.ones((reach, reach), np.uint8)) > 0)
     fringe_mm = pose.from_camera(rays[fringe] * surface.depth_mm[fringe][:, None])
     fringe[fringe] = polygons.margin_mm(box, fringe_mm) >= 0
-    return hull(((body > 0) & level) | fringe)
+    return hull((body > 0) | fringe)
 
 
 def _edge_turn_deg(outline_mm: Floats, view_mm: Floats) -> float:

@@ -4,7 +4,7 @@ Positions are in the picture: (0, 0) is its top left and (1, 1) its bottom right
 """
 
 import numpy as np
-from msgspec import Struct
+from msgspec import Struct, field
 from numpy.typing import NDArray
 
 from overhand import Delivery, Message
@@ -50,7 +50,7 @@ class Sketch(Message):
     background: Colour = (0, 0, 0)
     image: NDArray[np.uint8] | None = None  # RGB, under the shapes
     image_box: tuple[float, float, float, float] = (0.0, 0.0, 1.0, 1.0)  # left, top, width, height
-    shapes: list[Shape] = []
+    shapes: list[Shape] = field(default_factory=list)
 
 
 class Display(Message):

@@ -59,7 +59,6 @@ class Table(Message):
     projector: ProjectorState = "missing"
     projection_error_mm: float | None = None  # as measured when it was calibrated by touch
     corrections: Corrections = Corrections()
-    set_up: bool = False  # whether a stored calibration exists
     in_setup: bool = False  # while the set-up screen is open, hands make no gestures
     warning: str = ""  # for the players to see
     scan: int = 0  # counts the scans of this run

@@ -18,8 +18,9 @@ class SketchHost(WindowNode):
 
     def on_sketch(self, message: Sketch) -> None:
         former, self._sketch = self._sketch, message
-        if message.fills_screen and not former.fills_screen and not self.context.headless:
-            self.fill_screen()
+        may_fill = self.fullscreen is None and not (self.context.headless or self.context.scratch)
+        if message.fills_screen and not former.fills_screen and may_fill and not self._placement.fullscreen:
+            self.move_to(self._placement.screen, fullscreen=True)
         if message.shown or former.shown:
             self.invalidate()
 
