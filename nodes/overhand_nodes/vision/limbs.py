@@ -1,0 +1,206 @@
+"""Following arms from the table's edge to their ends, under one another if need be.
+
+Cheapest paths run in from where a blob leaves the table or the view, along the middle of whatever they cross. The
+farthest cell ends one limb; the farthest of those that lie well away from its path ends the next.
+"""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from overhand_nodes.vision.cells import DARK, EMPTY, STEP_MM, Cells
+from overhand_nodes.vision.kernels import Bytes, Floats, Image, Indices, kernel
+
+THINNEST_LIMB_MM = 12.0  # in radius; a finger is thinner
+ROOT_MARGIN_MM = 40.0  # a limb starts no farther than this inside the table's edge
+SHORTEST_LIMB_MM, SHORTEST_BRANCH_MM = 80.0, 65.0
+SMOOTH_RISE_MM = 14.0  # from cell to cell along one limb
+WIDEST_COVER_MM = 190.0  # of an arm or a head that another arm passes under
+HAND_MM, FOREARM_MM, ARM_MM = 90.0, 200.0, 380.0  # back from a limb's end
+MOST_LIMBS = 16
+_CLIMB_COST, _ROOT_COST, _UNREACHED = 25.0, 6.0, 1e9
+
+#: The columns of a limb's row: a pixel well inside its end, the end's height, its direction (a unit vector), a point
+#: far up the arm, and whether the path climbed a step on its way, so that it may have changed arms.
+COLUMN, ROW, HEIGHT, AHEAD_X, AHEAD_Y, ARM_X, ARM_Y, CLIMBED = range(8)
+
+
+class Paths(NamedTuple):
+    """For each cell."""
+
+    cost: Image
+    length_mm: Image
+    height_mm: Image  # carried along over dark cells
+    parent: Indices
+    owner: Indices  # the number of the limb within its blob
+    flag: Bytes
+    queue: Indices
+
+    @classmethod
+    def over(cls, cells: Cells) -> "Paths":
+        size = len(cells.kind)
+        cost, length_mm, height_mm = np.zeros((3, size), np.float32)
+        parent, owner, queue = np.zeros((3, size), np.int32)
+        return cls(cost, length_mm, height_mm, parent, owner, np.zeros(size, np.uint8), queue)
+
+
+@kernel
+def find_limbs(cells: Cells, paths: Paths, members: Indices) -> Floats:
+    """A row for each limb of a blob, and each cell's `owner`. A blob that lies wholly on the table has none."""
+    limbs, count = np.zeros((MOST_LIMBS, 8)), 0
+    if not _plant_roots(cells, paths, members):
+        return limbs[:0]
+    _spread(cells, paths, members, True)
+    radius_mm, length_mm, parent, owner = cells.radius_mm, paths.length_mm, paths.parent, paths.owner
+    claimed, points_mm, kind = paths.flag, cells.points_mm, cells.kind
+    core, cores = np.empty(len(members), np.int32), 0
+    for cell in members:
+        owner[cell] = -1
+        if radius_mm[cell] >= THINNEST_LIMB_MM:
+            core[cores], cores = cell, cores + 1
+    while count < MOST_LIMBS:
+        end = -1
+        for cell in core[:cores]:
+            if kind[cell] != DARK and (end < 0 or length_mm[cell] > length_mm[end]):
+                end = cell
+        if end < 0:
+            break
+        fork = end
+        while parent[fork] >= 0 and not claimed[parent[fork]]:
+            fork = parent[fork]
+        is_limb = length_mm[end] - length_mm[fork] >= (SHORTEST_BRANCH_MM if count else SHORTEST_LIMB_MM)
+        cell, last_mm = end, _UNREACHED
+        while True:
+            if is_limb:
+                owner[cell] = count
+            if last_mm - length_mm[cell] > 20.0 or cell == fork:
+                cores, last_mm = _claim(cells, paths, cell, core, cores), length_mm[cell]
+            if cell == fork:
+                break
+            cell = parent[cell]
+        if is_limb:
+            _describe(cells, paths, end, limbs[count])
+            count += 1
+    for cell in members:
+        claimed[cell] = 0
+        paths.cost[cell] = 0.0 if owner[cell] >= 0 else _UNREACHED
+        paths.height_mm[cell] = paths.height_mm[cell] if kind[cell] == DARK else points_mm[cell, 2]
+        if count < 2:
+            owner[cell] = 0
+    if count >= 2:
+        _spread(cells, paths, members, False)
+    return limbs[:count]
+
+
+@kernel
+def _plant_roots(cells: Cells, paths: Paths, members: Indices) -> bool:
+    """Paths may start wherever the blob is thick and at an edge, but the farther out the cheaper."""
+    points_mm, sides, radius_mm, at_rim = cells.points_mm, cells.table_sides, cells.radius_mm, cells.at_rim
+    cost, length_mm, height_mm, parent = paths.cost, paths.length_mm, paths.height_mm, paths.parent
+    rooted = False
+    for cell in members:
+        cost[cell], parent[cell], height_mm[cell] = _UNREACHED, -1, points_mm[cell, 2]
+        if radius_mm[cell] >= THINNEST_LIMB_MM:
+            inside_mm = _UNREACHED
+            for side in range(len(sides)):
+                across = sides[side, 0] * points_mm[cell, 0] + sides[side, 1] * points_mm[cell, 1]
+                inside_mm = min(inside_mm, across + sides[side, 2])
+            if inside_mm < ROOT_MARGIN_MM or at_rim[cell]:
+                cost[cell], length_mm[cell], rooted = _ROOT_COST * inside_mm, inside_mm, True
+    return rooted
+
+
+@kernel
+def _spread(cells: Cells, paths: Paths, members: Indices, from_roots: bool) -> None:
+    """Cheapest paths from the cells that have a cost: those from the roots, or else those that settle ownership."""
+    kind, points_mm, radius_mm, width = cells.kind, cells.points_mm, cells.radius_mm, cells.width
+    cost, length_mm, height_mm, parent, owner, queued, queue = paths
+    size, head, waiting, cheapest = len(members), 0, 0, _UNREACHED
+    for cell in members:
+        cheapest = min(cheapest, cost[cell])
+    for cell in members:
+        # Dearer roots join in when they are reached, which spares most of the cells a second visit.
+        if cost[cell] <= cheapest + 10 * _ROOT_COST:
+            queue[waiting], queued[cell], waiting = cell, 3, waiting + 1
+    while waiting:
+        cell, waiting = queue[head], waiting - 1
+        head = head + 1 if head + 1 < size else 0
+        queued[cell], height, pitch_mm = 2, height_mm[cell], points_mm[cell, 3]
+        for index, step in enumerate((1, -1, width, -width, width + 1, width - 1, 1 - width, -1 - width)):
+            target, stride_mm = cell + step, pitch_mm if index < 4 else 1.41 * pitch_mm
+            if kind[target] == EMPTY or (queued[target] and cost[target] <= cost[cell]):
+                continue
+            run_mm, allowed_mm = stride_mm, SMOOTH_RISE_MM
+            for _ in range(2):
+                rise_mm = 0.0 if kind[target] == DARK else points_mm[target, 2] - height
+                price = run_mm * (1 + 30 / radius_mm[target]) if from_roots else run_mm
+                if kind[cell] != DARK:
+                    price += _CLIMB_COST * max(abs(rise_mm) - allowed_mm, 0.0)
+                cheaper = cost[cell] + price < cost[target] - 2
+                if cheaper:
+                    cost[target], height_mm[target], owner[target] = cost[cell] + price, height + rise_mm, owner[cell]
+                    parent[target], length_mm[target] = cell, length_mm[cell] + run_mm
+                if (cheaper and not queued[target] & 1) or not queued[target]:
+                    tail = head + waiting
+                    queue[tail - size if tail >= size else tail], queued[target], waiting = target, 3, waiting + 1
+                if rise_mm < 0.7 * STEP_MM or not from_roots or radius_mm[cell - step] < THINNEST_LIMB_MM:
+                    break
+                # Something lies over the limb: look for it on the other side.
+                while kind[target] != EMPTY and (kind[target] == DARK or points_mm[target, 2] > height + allowed_mm):
+                    target, run_mm, allowed_mm = target + step, run_mm + stride_mm, SMOOTH_RISE_MM + 0.15 * run_mm
+                if kind[target] == EMPTY or run_mm > WIDEST_COVER_MM:
+                    break
+                allowed_mm += 0.3 * run_mm
+    for cell in members:
+        queued[cell] = 0
+
+
+@kernel
+def _claim(cells: Cells, paths: Paths, centre: int, core: Indices, cores: int) -> int:
+    """Strike from `core` the cells that belong with one on a path, and return how many are left."""
+    points_mm, claimed, height_mm, left = cells.points_mm, paths.flag, paths.height_mm, 0
+    reach = max(cells.radius_mm[centre] + 22, 45.0) / points_mm[centre, 3]
+    row, column = divmod(centre, cells.width)
+    span = (reach + 1) * cells.width
+    for cell in core[:cores]:
+        if abs(cell - centre) < span and abs(height_mm[cell] - height_mm[centre]) < reach * points_mm[centre, 3]:
+            cell_row, cell_column = divmod(cell, cells.width)
+            if (cell_row - row) ** 2 + (cell_column - column) ** 2 < reach * reach:
+                claimed[cell] = 1
+                continue
+        core[left], left = cell, left + 1
+    return left
+
+
+@kernel
+def _describe(cells: Cells, paths: Paths, end: int, limb: Floats) -> None:
+    points_mm, radius_mm = cells.points_mm, cells.radius_mm
+    cell = thickest = end
+    sums = np.zeros((2, 4))  # x, y, z and a count, over the hand and over the forearm
+    last, best_mm = end, 0.0
+    while cell >= 0 and paths.length_mm[end] - paths.length_mm[cell] < ARM_MM:
+        back_mm = paths.length_mm[end] - paths.length_mm[cell]
+        if back_mm < FOREARM_MM:
+            part = int(back_mm >= HAND_MM)
+            for axis in range(3):
+                sums[part, axis] += points_mm[cell, axis]
+            sums[part, 3] += 1
+        thickness_mm = min(radius_mm[cell], 30.0) - 0.12 * back_mm  # so as to stop short of a sleeve
+        if back_mm < 1.4 * HAND_MM and cells.kind[cell] != DARK and thickness_mm > best_mm:
+            thickest, best_mm = cell, thickness_mm
+        if abs(paths.height_mm[cell] - paths.height_mm[last]) > STEP_MM:
+            limb[CLIMBED] = 1
+        last, cell = cell, paths.parent[cell]
+    if sums[1, 3] == 0:
+        sums[1, 0], sums[1, 1], sums[1, 3] = points_mm[last, 0], points_mm[last, 1], 1
+    ahead_x = sums[0, 0] / sums[0, 3] - sums[1, 0] / sums[1, 3]
+    ahead_y = sums[0, 1] / sums[0, 3] - sums[1, 1] / sums[1, 3] + 1e-3
+    row, column = divmod(thickest, cells.width)
+    limb[COLUMN], limb[ROW] = (
+        (column - 1) * cells.stride + cells.stride // 2,
+        (row - 1) * cells.stride + cells.stride // 2,
+    )
+    limb[HEIGHT] = points_mm[thickest, 2]
+    limb[AHEAD_X], limb[AHEAD_Y] = ahead_x / math.hypot(ahead_x, ahead_y), ahead_y / math.hypot(ahead_x, ahead_y)
+    limb[ARM_X], limb[ARM_Y] = points_mm[last, 0], points_mm[last, 1]

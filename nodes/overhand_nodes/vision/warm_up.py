@@ -1,0 +1,29 @@
+"""Compiling, or loading, every kernel before the first frame."""
+
+import numpy as np
+
+from overhand_messages import Camera, Seat, Table
+from overhand_nodes.vision.tracker import Tracker
+
+
+def warm_up() -> None:
+    """Track a pointing hand, made of two boxes, on a small table."""
+    surface_mm = np.full((80, 80), 1000, np.float32)
+    corners = [(-160.0, -160.0), (160.0, -160.0), (160.0, 160.0), (-160.0, 160.0)]
+    camera_to_table = np.diag([1.0, -1.0, -1.0, 1.0])
+    camera_to_table[2, 3] = 1000
+    table = Table(
+        distance_mm=1000.0,
+        dealer_pixel=(40.0, 0.0),
+        dealer_mm=(0.0, 160.0),
+        seats=[Seat(1, (40.0, 40.0), (0.0, 0.0), 100.0)],
+        outline_mm=corners,
+        play_area_mm=corners,
+        camera=Camera(250.0, 250.0, 40.0, 40.0),
+        camera_to_table=camera_to_table,
+        surface_mm=surface_mm,
+        noise_mm=np.ones_like(surface_mm),
+    )
+    image_mm = surface_mm.astype(np.uint16)
+    image_mm[30:, 30:50] = image_mm[10:30, 32:37] = 900
+    Tracker(table)(image_mm, 0.0)
