@@ -37,15 +37,20 @@ class Parameter:
         return copy.deepcopy(self.default)
 
     @property
+    def is_path(self) -> bool:
+        return _holds_path(self.annotation, read_only_too=True)
+
+    @property
     def is_unsafe_path(self) -> bool:
         """Whether the node might run or write what this parameter names."""
-        return _holds_unsafe_path(self.annotation)
+        return _holds_path(self.annotation, read_only_too=False)
 
 
-def _holds_unsafe_path(annotation: Any) -> bool:
+def _holds_path(annotation: Any, *, read_only_too: bool) -> bool:
     if READ_ONLY in getattr(annotation, "__metadata__", ()):
-        return False
-    return annotation is Path or any(map(_holds_unsafe_path, typing.get_args(annotation)))
+        return read_only_too
+    parts = typing.get_args(annotation)
+    return annotation is Path or any(_holds_path(part, read_only_too=read_only_too) for part in parts)
 
 
 def to_plain(value: Any) -> Any:

@@ -156,7 +156,7 @@ def _is_from(draft: Draft, source: str) -> bool:
 
 def _same_file_name(use: str, other: str) -> bool:
     """Whether two types are the same but for the folder, as when a recording has moved between machines."""
-    return use.replace("\\", "/").rpartition("/")[2] == other.replace("\\", "/").rpartition("/")[2]
+    return plugins.short_type(use) == plugins.short_type(other)
 
 
 def _refuse_what_was_not_named(drafts: dict[str, Draft], source: str, options: Options, option: str = "") -> None:

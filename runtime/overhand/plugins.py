@@ -33,6 +33,11 @@ def is_file_type(use: str) -> bool:
     return ":" in use or use.lower().endswith(".py")
 
 
+def short_type(use: str) -> str:
+    """A node type without its file's folder."""
+    return use.replace("\\", "/").rpartition("/")[2]
+
+
 def locate(use: str, folder: Path) -> str:
     """A node type's canonical name: as registered, or with its file's absolute path."""
     if not is_file_type(use):

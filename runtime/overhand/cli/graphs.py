@@ -26,7 +26,7 @@ def graph(graph: shared.GraphName, use: shared.Use = None, set_: shared.Set = No
     nodes = _load(graph, use, set_).in_flow_order()
     print("flowchart LR")
     for number, node in enumerate(nodes):
-        kind = shared.short_type(node.spec.use).replace('"', "#quot;").replace("<", "#lt;")
+        kind = plugins.short_type(node.spec.use).replace('"', "#quot;").replace("<", "#lt;")
         label = f'"{node.name}"' if kind == node.name else f'"{node.name}<br>{kind}"'
         print(f"  n{number}[{label}]" if node.spec.role.value == "pure" else f"  n{number}([{label}])")
     for sender, source in enumerate(nodes):

@@ -11,13 +11,14 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 from typer import Argument, Option
 
-from overhand import names
+from overhand import names, plugins
 from overhand.cli import options as shared
 from overhand.cli.recordings import print_json, print_packet
 from overhand.errors import Fatal, UserError
 
 if TYPE_CHECKING:
     from overhand.live.protocol import NodeStatus, Session
+    from overhand.message import Message
 
 topic = typer.Typer(help="List, watch, time or publish a running graph's topics.")
 TopicName = Annotated[str, Argument(metavar="TOPIC")]
@@ -60,7 +61,7 @@ def _row(node: NodeStatus) -> list[object]:
     stats = node.stats
     return [
         node.name,
-        shared.short_type(node.use),
+        plugins.short_type(node.use),
         node.pid,
         node.state,
         node.restarts,
@@ -160,7 +161,7 @@ def pub(
     from overhand.live.guest import describe_run, publish
     from overhand.yaml_file import parse_option
 
-    types = {}
+    types: dict[str, type[Message]] = {}
     for node in (GraphNode(*entry) for entry in describe_run(name).manifest.nodes.items()):
         types |= {node.topic(port): kind for port, kind in node.interface.outputs.items()}
         types |= {node.topic(port): declared.type for port, declared in node.interface.inputs.items()}

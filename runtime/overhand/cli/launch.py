@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import logging
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -16,6 +16,7 @@ from overhand.errors import Fatal, Finished, UserError
 if TYPE_CHECKING:
     from overhand.live.player import Playback
     from overhand.plan import Plan
+    from overhand.remote.link import Link
 
 log = logging.getLogger(__name__)
 
@@ -36,6 +37,7 @@ def launch(
     seed: shared.Seed = None,
     headless: Annotated[bool, Option("--headless", help="Draw windows off screen.")] = False,
     name: Annotated[str | None, Option(help="Name this run, for commands that act on it.")] = None,
+    host: Annotated[str | None, Option(help="Run this host's nodes, for the main machine's launch.")] = None,
     lockstep: Annotated[bool, Option("--lockstep", help="Run in one process on a virtual clock.")] = False,
     screenshot: shared.Screenshot = None,
     video: shared.Video = None,
@@ -43,9 +45,11 @@ def launch(
 ) -> None:
     """Run a graph, a process per node."""
     from overhand.cli.replay import check_captures, choose_playback
+    from overhand.graph.launch_file import find_graph
     from overhand.plan import Options, plan_launch
     from overhand.recording.reader import Recording
     from overhand.recording.writer import check_target
+    from overhand.remote.link import MainEnded, links_of
 
     duration_ns = None if duration is None else shared.to_ns(duration, "--duration")
     if topics and not record:
@@ -62,10 +66,16 @@ def launch(
         kept = [names.choose(topic, known, "topic for --topics:") for topic in shared.comma_list(topics)] or None
         if record:
             check_target(record, force, [play] if play else [])
+        if host and (play or lockstep or record or duration is not None):
+            raise UserError("a host follows the main machine; give --play, --lockstep, --record and --duration there")
         if lockstep:
             _run_lockstep(plan, playback, duration_ns, record, kept)
-        else:
-            _run_live(plan, name, playback, duration_ns, record, kept)
+            return
+        host = host and names.choose(host, plan.graph.hosts, "host")
+        while True:
+            with suppress(MainEnded):
+                links = [] if play else links_of(plan.graph, find_graph(graph, Path()), host)
+                _run_live(plan, name, playback, duration_ns, record, kept, links, host)
 
 
 def _run_lockstep(
@@ -100,6 +110,8 @@ def _run_live(
     duration_ns: int | None,
     record: Path | None,
     topics: list[str] | None,
+    links: list[Link],
+    host: str | None,
 ) -> None:
     import asyncio
 
@@ -115,13 +127,12 @@ def _run_live(
     run = Run.create(name or next(each for each in numbered if each not in taken))
 
     def open_tape() -> Tape | None:
-        """Only once the nodes are up, so that a run that fails to start replaces no file."""
         if record:
             return Tape(Writer(record, plan.manifest(playback.start_ns), plan.files, force=True), record, topics)
         return None
 
     async def run_graph() -> None:
-        launcher = Launcher(plan, run, playback, duration_ns)
+        launcher = Launcher(plan, run, playback, duration_ns, links, host)
         with shared.on_interrupt(lambda: launcher.end(Finished(""))):
             raise await launcher.run(open_tape)
 

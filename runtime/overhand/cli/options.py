@@ -93,8 +93,3 @@ def print_table(header: list[str], rows: list[list[object]]) -> None:
     widths = [max(len(row[column]) for row in cells) for column in range(len(header))]
     for row in cells:
         print("  ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True)).rstrip())
-
-
-def short_type(use: str) -> str:
-    """A node type without its file's folder."""
-    return use.replace("\\", "/").rpartition("/")[2]

@@ -73,6 +73,11 @@ class Graph:
         kept = {name: node for name, node in self.nodes.items() if node.spec.role not in roles}
         return Graph(self.name, kept, self.hosts)
 
+    def on_host(self, host: str | None, wanted: bool = True) -> "Graph":
+        """The nodes that are placed on a host, or with `wanted` false, the others."""
+        kept = {name: node for name, node in self.nodes.items() if (node.spec.host == host) == wanted}
+        return Graph(self.name, kept, self.hosts)
+
     def in_flow_order(self) -> list[GraphNode]:
         """Sources first, then each node after those that feed it, as far as loops allow."""
         writes = {name: {topic.name for topic in node.outputs.values()} for name, node in self.nodes.items()}

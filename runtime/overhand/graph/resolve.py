@@ -80,9 +80,19 @@ def apply_options(drafts: Drafts, uses: Sequence[str], sets: Sequence[str], fold
         draft.set(draft.params, parameter, value)
 
 
+def read_hosts(drafts: Drafts) -> dict[str, str]:
+    hosts = {name: address.text("a host's address") for name, address in drafts.hosts.items()}
+    for name, address in hosts.items():
+        if name == "main" or not re.fullmatch(r"\w[\w-]{0,63}", name):
+            raise drafts.hosts[name].error(f"'{name}' cannot name a host; use letters and digits, but not 'main'")
+        if not re.fullmatch(r"([0-9.]+|\[[0-9a-fA-F:]+\]):[0-9]{1,5}", address):
+            raise drafts.hosts[name].error(f"'{address}' must be an IP address and a port, as in 192.168.1.20:7447")
+    return hosts
+
+
 def resolve(drafts: Drafts) -> Graph:
     problems, nodes = Problems(), {}
-    hosts = {name: address.text("a host's address") for name, address in drafts.hosts.items()}
+    hosts = read_hosts(drafts)
     for name, draft in drafts.nodes.items():
         with problems.caught():
             nodes[name] = resolve_node(name, draft, hosts)

@@ -21,7 +21,7 @@ log = logging.getLogger(__name__)
 HELLO = b"\xff"
 EVERY_QUEUE = 100_000
 NEWEST_SEND_QUEUE = 32
-NEWEST_QUEUE = 4
+NEWEST_QUEUE = 8
 DEEP_QUEUE = 600
 BATCH = 256
 KERNEL_BUFFER_BYTES = 2**20  # a depth frame then crosses in one write
@@ -52,12 +52,14 @@ class Publisher:
         self.outlet = Outlet(source, sockets.bind(socket), topics)
         self._kept_topics = {topic.name for topic in topics if topic.delivery is not Delivery.EVERY}
         self._kept: dict[bytes, list[Any]] = {}
+        self._counts: dict[str, int] = {}
 
     def send(self, packet: Packet) -> None:
         frames = to_frames(packet)
         # A copy that ZeroMQ owns lets the sender reuse its array, and is quicker than tracking a borrowed one.
         frames[3:] = [zmq.Frame(array, copy=True) for array in frames[3:]]
         self._send(frames)
+        self._counts[packet.topic] = packet.header.seq + 1
         if packet.topic in self._kept_topics:
             self._kept[frames[0]] = frames
 
@@ -72,7 +74,7 @@ class Publisher:
         while self.socket.poll(0):
             event = self.socket.recv()
             if event.startswith(b"\1" + HELLO):
-                self._send([event[1:]])
+                self._send([event[1:], msgspec.msgpack.encode(self._counts)])
             elif event.startswith(b"\1") and event[1:] in self._kept:
                 self._send(self._kept[event[1:]])
 
@@ -82,7 +84,12 @@ class Tally:
 
     def __init__(self) -> None:
         self.seen: dict[tuple[str, str], tuple[int, int]] = {}  # (source, topic): the last seq and stamp
+        self.before_joining: dict[tuple[str, str], int] = {}
         self.drops: Counter[str] = Counter()
+
+    def reached(self, key: tuple[str, str]) -> int:
+        """How many of a publisher's messages on a topic are behind us."""
+        return max(self.seen.get(key, (-1,))[0] + 1, self.before_joining.get(key, 0))
 
     def is_new(self, packet: Packet) -> bool:
         """Count a gap as drops. A message sent again for a late subscriber reaches everyone, and is not new."""
@@ -117,7 +124,7 @@ class Link:
         packets = self._drain()
         if not self._skips or len(packets) < 2:
             return packets
-        if len(packets) >= NEWEST_QUEUE:
+        if len(packets) >= NEWEST_QUEUE // 2:  # a full one may hold as few as this
             # A full queue drops the newest, so what waits may all be stale: empty it, and ask for the latest again.
             for _ in range(NEWEST_SEND_QUEUE):
                 if not self.socket.poll(2):
@@ -137,6 +144,8 @@ class Link:
                 frames.append(socket.recv(copy=len(frames) < 3))
             if frames[0].startswith(HELLO):
                 self.is_ready = True
+                for topic, count in msgspec.msgpack.decode(frames[1]).items():
+                    self._tally.before_joining[self.outlet.source, topic] = count
             else:
                 try:
                     if self._tally.is_new(packet := from_frames(frames)):

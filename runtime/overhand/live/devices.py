@@ -8,7 +8,6 @@ from contextlib import closing
 from typing import Any
 
 from overhand.live.member import Member
-from overhand.live.run import Clock
 
 DEVICE_QUEUE = 64
 
@@ -16,7 +15,8 @@ DEVICE_QUEUE = 64
 class Devices:
     """The threads that wait on blocking devices, so that the main one never does."""
 
-    def __init__(self, member: Member) -> None:
+    def __init__(self, member: Member, now_ns: Callable[[], int]) -> None:
+        self._now_ns = now_ns
         self._queue: queue.Queue[tuple[Callable[[Any], None], Any, int]] = queue.Queue(DEVICE_QUEUE)
         self._threads: list[threading.Thread] = []
         self._closing = threading.Event()
@@ -24,10 +24,10 @@ class Devices:
         self._bell, self._clapper = socket.socketpair()
         member.watch(self._bell.fileno(), self._silence)
 
-    def open(self, devices: list[tuple[Generator[Any, None, None], Callable[[Any], None]]], clock: Clock) -> None:
+    def open(self, devices: list[tuple[Generator[Any, None, None], Callable[[Any], None]]]) -> None:
         self._closing = threading.Event()
         for device in devices:
-            self._threads.append(threading.Thread(target=self._read, args=(*device, clock, self._closing), daemon=True))
+            self._threads.append(threading.Thread(target=self._read, args=(*device, self._closing), daemon=True))
             self._threads[-1].start()
 
     def readings(self) -> list[tuple[Callable[[Any], None], Any, int]]:
@@ -41,9 +41,7 @@ class Devices:
     def _silence(self) -> None:
         self._bell.recv(4096)
 
-    def _read(
-        self, readings: Generator[Any, None, None], handler: Callable[[Any], None], clock: Clock, end: threading.Event
-    ) -> None:
+    def _read(self, readings: Generator[Any, None, None], handler: Callable[[Any], None], end: threading.Event) -> None:
         try:
             with closing(readings):
                 for reading in readings:
@@ -52,12 +50,12 @@ class Devices:
                     if reading is not None and self._queue.full():
                         self._drops["device"] += 1
                     elif reading is not None:
-                        self._hand_over(handler, reading, clock)
+                        self._hand_over(handler, reading)
         except Exception as error:
-            self._hand_over(_raise, error, clock)
+            self._hand_over(_raise, error)
 
-    def _hand_over(self, handler: Callable[[Any], None], reading: Any, clock: Clock) -> None:
-        self._queue.put((handler, reading, max(clock.now_ns(), 0)))
+    def _hand_over(self, handler: Callable[[Any], None], reading: Any) -> None:
+        self._queue.put((handler, reading, self._now_ns()))
         self._clapper.send(b"!")
 
 

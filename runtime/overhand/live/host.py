@@ -19,6 +19,7 @@ from overhand.live.devices import Devices
 from overhand.live.member import Member
 from overhand.live.meter import Meter
 from overhand.live.protocol import (
+    Adjust,
     Assignment,
     End,
     Handover,
@@ -56,17 +57,17 @@ class Host:
         self._done_by_predecessor: dict[tuple[str, str], int] = {}
         self._lost_before_ns = 0
         self._meter = Meter()
-        self._devices = Devices(self.member)
+        self._devices = Devices(self.member, self._now_ns)
 
     def run(self) -> None:
         self._runner = self._set_up()
         try:
-            self.member.join(self._ticket)
+            self.member.join_as_node(self._ticket)
             next_pulse_s = 0.0
             while not self.member.is_stopped:
                 if (now_s := time.monotonic()) >= next_pulse_s:
                     next_pulse_s = now_s + PULSE_S
-                    self.member.tell(Pulse(self._meter.stats(self.member, self._runner.last_origin_ns)))
+                    self.member.tell(Pulse(self._meter.stats(self.member, self._runner.last_origin_ns), self._ticket))
                 self._step(next_pulse_s - now_s)
         finally:
             self._tear_down()
@@ -89,7 +90,7 @@ class Host:
         if start and due_ns < start.end_ns:
             patience_s = min(patience_s, (due_ns - self._now_ns()) / 1e9)
         self._waiting += self.member.poll(0 if self._requests or (start and self._waiting) else patience_s)
-        if start:
+        if start and not self.member.is_stopped:
             # A slow handler with a long queue must still send its pulse.
             deadline_s = time.monotonic() + PULSE_S
             while self._waiting and time.monotonic() < deadline_s:
@@ -117,7 +118,8 @@ class Host:
         now_ns = min(self._now_ns(), end_ns)
         for timer in self._runner.timers:
             lag_ns = MAX_TIMER_LAG_NS if self._placed.spec.role is Role.PURE else max(round(1e9 / timer.hz), 50_000_000)
-            if skipped := timer.skip_to(now_ns - lag_ns):
+            # A window that pumps its events late has lost nothing.
+            if (skipped := timer.skip_to(now_ns - lag_ns)) and self._placed.spec.role not in (Role.WINDOW, Role.OUTPUT):
                 self.member.tally.drops[f"{timer.call.__name__}()"] += skipped
         if self._runner.next_tick_ns < end_ns:
             self._runner.tick()
@@ -140,10 +142,13 @@ class Host:
                     if request.time_ns is not None and self._start and self._start.is_driven:
                         self._drive_to(request.time_ns)
                     answer(member.progress)
+                    member.is_stopped |= request.then_stop
 
                 member.when(
                     lambda: not self._waiting and member.has_received(request.progress), request.wait_s, settled
                 )
+            case Adjust():
+                self._clock = request.clock
             case SetParameter():
                 answer(self._set_parameter(request.name, request.value))
             case Retire():
@@ -166,7 +171,7 @@ class Host:
                     packet.header.source = self._placed.name
                     self.member.publish(packet)
         self._runner.start(start.at_ns, inherited, crashed=bool(handover and handover.crashed))
-        self._devices.open(self._runner.devices, self._clock)
+        self._devices.open(self._runner.devices)
 
     def _set_parameter(self, name: str, value: Any) -> int | str:
         old, last_ns, before, refusal = self._runner, self._runner.last_origin_ns, self._placed, None
@@ -188,7 +193,7 @@ class Host:
         new.start(last_ns + 1, old.latched_outputs.values())
         for packet in old.latched_inputs.values():
             new.deliver(packet)
-        self._devices.open(new.devices, self._clock)
+        self._devices.open(new.devices)
         return refusal or last_ns
 
 

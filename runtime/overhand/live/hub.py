@@ -30,6 +30,7 @@ class NoAnswer(Exception):
 class Peer:
     identity: bytes
     name: str = ""
+    is_guest: bool = False  # a command or a script, which the graph does not wait for
     outlets: list[Outlet] = field(default_factory=list)
     pending: dict[int, "asyncio.Future[Reply]"] = field(default_factory=dict)
 

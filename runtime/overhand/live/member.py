@@ -79,8 +79,11 @@ class Member:
             self._checked_s, self.is_stopped = time.monotonic(), self.is_stopped or not self._run.is_alive
         return not self.is_stopped
 
-    def join(self, ticket: str = "") -> Session:
-        return self.ask(Join(self.name, self._outlets, ticket), Session)
+    def join(self) -> Session:
+        return self.ask(Join(self.name, self._outlets), Session, timeout_s=600)
+
+    def join_as_node(self, ticket: str) -> None:
+        self.tell(Join(self.name, self._outlets, ticket))
 
     def publish(self, packet: Packet) -> None:
         self._publishers[packet.topic].send(packet)
@@ -91,9 +94,11 @@ class Member:
         return [(self.name, topic, count) for topic, count in self.sent.items()]
 
     def has_received(self, progress: Progress) -> bool:
-        seen = self.tally.seen
+        """Whether all of that has arrived, or was sent before this member subscribed."""
         heard = {(link.outlet.source, topic) for link in self._links.values() for topic in link.topics}
-        return all(seen.get(key, (-1,))[0] + 1 >= n for *parts, n in progress if (key := (parts[0], parts[1])) in heard)
+        return all(
+            self.tally.reached((source, topic)) >= n for source, topic, n in progress if (source, topic) in heard
+        )
 
     def poll(self, timeout_s: float) -> list[Packet]:
         """Wait at most this long for something to happen, and return any messages, in the order sent."""

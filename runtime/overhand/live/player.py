@@ -62,6 +62,7 @@ class Player:
         self._recording, self._topics, self._playback = recording, topics, playback
         self._start: Start | None = None
         self._name = ""
+        self.is_wanted = True  # cleared from another thread, to stop at the next message
         self.progress: Progress = []
 
     def run(self, member: Member, on_done: Callable[[], None]) -> None:
@@ -106,7 +107,7 @@ class Player:
             member.poll(0)
             while (wait_ns := due_ns - wall.now_ns()) > 0 and not (member.is_stopped or controls.paused):
                 member.poll(min(wait_ns / 1e9, 0.2))
-            if not member.is_running:
+            if not (member.is_running and self.is_wanted):
                 return
             if controls.paused:
                 paused_ns += round(wall.now_ns() - due_ns)

@@ -55,6 +55,13 @@ class Settle(Request):
     progress: Progress
     time_ns: int | None = None
     wait_s: float = 5.0
+    then_stop: bool = False
+
+
+class Adjust(Request):
+    """On a host, the clock follows the main machine's."""
+
+    clock: Clock
 
 
 class Retire(Request):
@@ -76,7 +83,7 @@ class Stop(Request):
 
 
 class Join(Request):
-    """Answered, with a Session, once the graph is wired to the new member."""
+    """A guest is answered with a Session, once the graph is wired to it."""
 
     name: str
     outlets: list[Outlet]
@@ -103,6 +110,7 @@ class Pulse(Request):
     """A node's sign of life, sent from its main loop."""
 
     stats: Stats
+    ticket: str
 
 
 class End(Request):
@@ -180,7 +188,9 @@ class Reply(Request):
     status: int = 0
 
 
-AnyRequest = Wire | Start | Settle | Retire | SetParameter | Stop | Join | Pulse | End | Describe | Swap | Tune | Reply
+AnyRequest = (
+    Wire | Start | Adjust | Settle | Retire | SetParameter | Stop | Join | Pulse | End | Describe | Swap | Tune | Reply
+)
 #: A letter is a number and a request; the reply bears the same number. Number 0 wants none.
 read_letter = msgspec.msgpack.Decoder(tuple[int, AnyRequest]).decode
 

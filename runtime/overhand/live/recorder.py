@@ -132,8 +132,9 @@ class Memory:
 class Recorder:
     """Runs on a thread of the launcher's, and also publishes the launcher's changes."""
 
-    def __init__(self, tape: Tape | None, memory: Memory) -> None:
-        self.tape, self._memory = tape, memory
+    def __init__(self, memory: Memory) -> None:
+        self.tape: Tape | None = None
+        self._memory = memory
         #: The last message on each topic from each source, arrays only if latched: what a restarted node inherits.
         self.last: dict[tuple[str, str], Packet] = {}
         self.changes: queue.SimpleQueue[tuple[int, Change]] = queue.SimpleQueue()

@@ -1,11 +1,15 @@
 """A running graph's private folder, its clock, and how its sockets are reached."""
 
 import itertools
+import logging
 import os
 import shutil
 import tempfile
 import time
+from collections.abc import Iterable
 from pathlib import Path
+from types import SimpleNamespace
+from typing import Any
 
 import msgspec
 import psutil
@@ -89,6 +93,17 @@ def find_run(name: str | None) -> Run:
     return runs[names.choose(name, runs, "running graph") if name else next(iter(runs))]
 
 
+def guard(context: zmq.Context[Any], allowed: Iterable[str]) -> Any:
+    """Admit only these public keys to a context's CURVE servers. Encryption alone would let anyone in."""
+    from zmq.auth.thread import ThreadAuthenticator
+
+    keys = {key.encode() for key in allowed}
+    authenticator = ThreadAuthenticator(context, log=logging.Logger("quiet", logging.ERROR))
+    authenticator.start()
+    authenticator.configure_curve_callback(credentials_provider=SimpleNamespace(callback=lambda _, key: key in keys))
+    return authenticator
+
+
 class Sockets:
     """Makes the sockets of one member of a run."""
 
@@ -96,17 +111,7 @@ class Sockets:
         self._run = run
         self.context = zmq.Context()
         self.context.setsockopt(zmq.LINGER, 0)
-        self._guard = None
-        if run.keys:
-            from zmq.auth.thread import ThreadAuthenticator
-
-            self._guard = ThreadAuthenticator(self.context)
-            self._guard.start()
-            self._guard.configure_curve_callback(credentials_provider=self)
-
-    def callback(self, domain: str, key: bytes) -> bool:
-        """The allow-list, as pyzmq's authenticator asks for it."""
-        return self._run.keys is not None and key == self._run.keys[0].encode()
+        self._guard = guard(self.context, run.keys[:1]) if run.keys else None
 
     def bind(self, socket: zmq.Socket[bytes]) -> str:
         """Listen on a new private address, and return it."""

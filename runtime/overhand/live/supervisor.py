@@ -5,7 +5,6 @@ import logging
 import secrets
 import signal
 import time
-from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
@@ -21,8 +20,9 @@ from overhand.node import Context
 log = logging.getLogger(__name__)
 SETUP_S = 180.0  # a first run may compile
 MAX_QUICK_FAILURES = 5
-STEADY_S = 3.0  # a node that ran this long before it was killed, or...
-FORGIVE_S = 30.0  # ...this long before it failed by itself, starts its count of failures again
+#: A node that ran this long starts its count of failures again. One killed from outside was not at fault.
+FORGIVE_S = 30.0
+FORGIVE_KILLED_S = 0.2
 
 
 class Worker:
@@ -73,8 +73,13 @@ class Worker:
         await asyncio.sleep(0.05 if not self.joined.done() else 0)
 
     @property
+    def has_failed(self) -> bool:
+        """Whether it ended itself with an error."""
+        return bool(self.end.status) if self.end else self.process.exited.done() and self.process.exited.result() == 1
+
+    @property
     def was_killed(self) -> bool:
-        return self._was_hung or (self.process.exited.done() and self.process.exited.result() in (-9, -15, 0))
+        return not self._was_hung and self.process.exited.done() and self.process.exited.result() in (-9, -15, 0)
 
     @property
     def fate(self) -> str:
@@ -92,8 +97,8 @@ class Worker:
 class Slot:
     """A node's place in the graph, which outlasts its processes."""
 
-    def __init__(self, node: GraphNode, spawn: Callable[[GraphNode], Worker]) -> None:
-        self.worker = spawn(node)
+    def __init__(self, worker: Worker) -> None:
+        self.worker = worker
         self.state = "starting"
         self.restarts = 0
         self.lock = asyncio.Lock()  # held while the node is being swapped, tuned or restarted
@@ -106,7 +111,7 @@ class Slot:
     def back_off_s(self) -> float | None:
         """After a failure: how long to wait before a restart, or None to give up."""
         lived_s = time.monotonic() - self.worker.started_s if self.worker.joined.done() else 0
-        if lived_s > (STEADY_S if self.worker.was_killed else FORGIVE_S):
+        if lived_s > (FORGIVE_KILLED_S if self.worker.was_killed else FORGIVE_S):
             self._quick_failures = 0
         self._quick_failures += 1
         if self.node.spec.restart == "never" or self._quick_failures >= MAX_QUICK_FAILURES:

@@ -1,0 +1,1 @@
+"""One graph on several machines: a launcher on each, joined by encrypted links."""
