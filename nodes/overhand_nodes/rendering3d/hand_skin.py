@@ -19,6 +19,7 @@ _RADII_MM = np.array(
     [(15, 12.2, 10.6, 9), (11, 9.9, 8.7, 7.9), (11, 10, 8.9, 8.1), (10.4, 9.5, 8.4, 7.6), (9.8, 8.6, 7.7, 7)]
 )
 _ARM_END_MM = -105.0
+_PINK = np.array([0.53, 0.43, 0.44])
 
 
 @cache
@@ -39,8 +40,8 @@ def _clay() -> Clay:
         clay.add(limb((knuckle[0] * 0.5, -42, 3), knuckle + np.array([0, -4, 0]), 11, radius - 1), 7)
     clay.add(limb((0, -14, 0), (0, 18, -0.5), 32, 34, squash=(1, 0.9, 0.42)), 5)
     clay.add(limb((20, -27, -6), (30, 20, -4), 13.5, 10.5), 9)  # the heel of the hand
-    clay.add(limb((-28, 61, -3), (-9, 63, -3), 5.5, 5.5), 4)  # the webs between the fingers
-    clay.add(limb((-9, 63, -3), (33, 53, -3), 5.5, 5), 4)
+    clay.add(limb((-29, 55, -2), (-9, 57, -2), 6.5, 6.5), 4)  # the webs between the fingers
+    clay.add(limb((-9, 57, -2), (31, 48, -2), 6.5, 6), 4)
     clay.add(limb((-26, 48, -4), (28, 42, -4), 9, 8), 7)  # the pads under the fingers
     clay.add(egg((17, -58, 9), (7, 8, 6)), 7)  # the ulna's head
     clay.add(limb((-14, -26, -10), _JOINTS[0, 1] + (7, -4, -3), 15, 10), 8)  # the ball of the thumb
@@ -70,7 +71,7 @@ def _weights(points: Array) -> Array:
         gaps[:, digit] = np.min([part.distance(points.T) for part in parts], axis=0)
         for joint, width in enumerate((11, 6, 5) if digit else (16, 9, 6)):
             passed[:, digit, joint] = smoothstep(-width, width, (points - joints[joint]) @ headings[joint])
-    softness = 1.0 + 5 * smoothstep(62, 25, points[:, 1:2])  # sharp between fingers, gradual over the palm
+    softness = 1.0 + 5 * smoothstep(72, 35, points[:, 1:2])  # sharp between fingers, gradual over the palm
     shares = np.exp((gaps.min(axis=1, keepdims=True) - gaps) / softness)
     shares /= shares.sum(axis=1, keepdims=True)
     digits = -np.diff(np.cumprod(passed, axis=2), axis=2) * shares[..., None]
@@ -95,7 +96,7 @@ def _nail(digit: int, tone: Colour) -> Mesh:
     place = (
         translation((0, length - 2.2, radius - 2.0)) @ rotation(X, -7) @ scaling((0.78 * radius, 1.15 * radius, 3.1))
     )
-    nail = sphere(sides=16).moved(hand.REST[digit, 2] @ place).painted(np.multiply(tone, 0.45) + (0.53, 0.43, 0.44))
+    nail = sphere(sides=16).moved(hand.REST[digit, 2] @ place).painted(np.multiply(tone, 0.45) + _PINK)
     return nail.bound(hand.FIRST_DIGIT_BONE + 3 * digit + 2, hand.BONE_COUNT)
 
 

@@ -124,7 +124,8 @@ class Renderer:
         target.begin()
         gl.glEnable(gl.GL_CLIP_DISTANCE0)
         things = (thing for thing in world.things if thing.reflected and not thing.material.mirror)
-        self._draw_things(things, {"CLIPPED"}, uniforms | seen | {"floor_z": height}, rough=True)
+        floor = {"floor_z": height, "fade_mm": mirror.material.mirror_depth_mm}
+        self._draw_things(things, {"CLIPPED"}, uniforms | seen | floor, rough=True)
         gl.glDisable(gl.GL_CLIP_DISTANCE0)
         target.image.bind(gpu.REFLECTION_UNIT)
 

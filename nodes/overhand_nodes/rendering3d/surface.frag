@@ -3,6 +3,7 @@ uniform sampler2DShadow shadow_map;
 uniform vec4 tint, to_reflection;
 uniform float gloss, mirror;
 
+in float v_fade;
 in vec2 v_uv;
 in vec3 v_shade, v_sunlight, v_shadow, v_normal, v_halfway;
 out vec4 result;
@@ -23,6 +24,9 @@ void main() {
     float cosine = clamp(dot(v_normal, v_halfway) * inversesqrt(dot(v_normal, v_normal)), 0.0, 1.0);
     float highlight = cosine / mix(4.0 + 60.0 * gloss * gloss, 1.0, cosine);
     result.rgb += 0.55 * gloss * sunny * highlight * highlight;
+#endif
+#ifdef CLIPPED
+    result *= max(v_fade, 0.0) * v_fade;
 #endif
 #ifdef MIRROR
     vec4 seen = textureLod(reflection, (gl_FragCoord.xy - to_reflection.xy) * to_reflection.zw, 0.0);

@@ -10,8 +10,9 @@ layout(location = 6) in mat4 transform;
 uniform mat4 to_screen, to_shadow, bones[MAX_BONES];
 uniform vec4 tint, crop;
 uniform vec3 sun, eye;
-uniform float floor_z, shadow_offset, gloss;
+uniform float floor_z, fade_mm, shadow_offset, gloss;
 
+out float v_fade;
 out vec2 v_uv;
 out vec3 v_shade, v_sunlight, v_shadow, v_normal, v_halfway;
 
@@ -26,6 +27,7 @@ void main() {
     gl_Position = to_screen * world;
 #ifdef CLIPPED
     gl_ClipDistance[0] = world.z - floor_z;
+    v_fade = 1.0 - (world.z - floor_z) / fade_mm;
 #endif
 #ifdef TEXTURED
     v_uv = crop.xy + uv * crop.zw;

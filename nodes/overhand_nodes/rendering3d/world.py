@@ -31,6 +31,7 @@ class Material:
     crop: tuple[float, float, float, float] = (0.0, 0.0, 1.0, 1.0)  # the texture's left, top, width and height in use
     gloss: float = 0.0  # 0 is matt, and 1 has a small, bright highlight
     mirror: float = 0.0  # how much it reflects. It must lie level, and a world's mirrors all at one height
+    mirror_depth_mm: float = 1000.0  # the height above it at which reflections have faded away
     opacity: float = 1.0
     lit: bool = True  # otherwise it shows its colours as they are
     shadowed: bool = True  # whether shadows fall on it

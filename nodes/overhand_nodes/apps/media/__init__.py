@@ -1,0 +1,1 @@
+"""The user's books and pictures, which are only ever read."""

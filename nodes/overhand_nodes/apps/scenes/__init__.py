@@ -1,0 +1,1 @@
+"""An application for each module. The menu finds them by itself."""
