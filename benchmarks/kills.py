@@ -9,13 +9,13 @@ import tempfile
 import time
 from collections import Counter
 from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager, suppress
+from contextlib import closing, contextmanager
 from pathlib import Path
 
 import psutil
 import yaml
 
-from overhand import Node, Output, Role, UserError, every
+from overhand import Node, Output, Role, every
 from overhand.codec import Decoder
 from overhand.live.guest import describe_run
 from overhand.live.protocol import NodeStatus
@@ -66,6 +66,10 @@ def live_table(folder: Path, recording: Path) -> Iterator[str]:
             [*command, "--record", str(recording)], cwd=folder, env=environment, stdout=log, stderr=log
         )
     try:
+        while "is running" not in (said := (folder / "log.txt").read_text()):
+            if launcher.poll() is not None:
+                raise RuntimeError(said)
+            time.sleep(0.1)
         wait_for_game(name, lambda game: True)
         yield name
     finally:
@@ -76,10 +80,9 @@ def live_table(folder: Path, recording: Path) -> Iterator[str]:
 def wait_for_game(name: str, condition: Callable[[NodeStatus], bool]) -> NodeStatus:
     deadline_s = time.monotonic() + PATIENCE_S
     while time.monotonic() < deadline_s:
-        with suppress(UserError):  # until the graph is up
-            game = next(node for node in describe_run(name).nodes if node.name == "game")
-            if game.state == "running" and game.stats.last_ns > 0 and condition(game):
-                return game
+        game = next(node for node in describe_run(name).nodes if node.name == "game")
+        if game.state == "running" and game.stats.last_ns > 0 and condition(game):
+            return game
         time.sleep(0.1)
     raise TimeoutError("the game did not come up")
 

@@ -1,6 +1,6 @@
 """What the table says: a line for the terminal, and a sound."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
 from overhand_messages.game import CardHand, GameSeat, Notice, Outcome
@@ -8,6 +8,7 @@ from overhand_messages.gestures import ActionName
 from overhand_messages.sound import Sound
 from overhand_nodes.blackjack import money
 from overhand_nodes.blackjack.cards import short_name
+from overhand_nodes.blackjack.engine import Verdict
 from overhand_nodes.blackjack.refusals import FORBIDDEN
 
 #: Seats beyond this one have no spoken name.
@@ -29,6 +30,10 @@ def describe(hand: CardHand) -> str:
 
 def _who(seat: GameSeat) -> str:
     return f"seat {seat.number} ({seat.name})" if seat.name else f"seat {seat.number}"
+
+
+def _names(seats: Iterable[int]) -> list[str]:
+    return [f"seat_{number}" for number in seats if 1 <= number <= SPOKEN_SEATS]
 
 
 @dataclass
@@ -94,8 +99,13 @@ class Commentary:
         verdict = _OUTCOMES[outcome].format(money.text(abs(net)))
         self.write(f"{_who(seat)} {verdict}; bankroll {money.text(bankroll)}")
         self.play(Sound(effect="payout" if net > 0 else "chips"))
-        if outcome != "bust":  # said when it happened
-            self._tell(seat, outcome)
+
+    def settlement_pass(self, verdicts: Sequence[Verdict]) -> None:
+        """Seats with the same outcome are named together, so that the voice keeps up with the chips."""
+        for outcome in dict.fromkeys(verdict.outcome for verdict in verdicts):
+            if outcome != "bust":  # said when it happened
+                seats = dict.fromkeys(verdict.seat for verdict in verdicts if verdict.outcome == outcome)
+                self._say(*_names(seats), outcome)
 
     def pause(self, *, is_paused: bool) -> None:
         self._say("paused" if is_paused else "resumed")
@@ -105,8 +115,7 @@ class Commentary:
         self._say("stakes_returned")
 
     def _tell(self, seat: GameSeat, prompt: str) -> None:
-        name = [f"seat_{seat.number}"] if 1 <= seat.number <= SPOKEN_SEATS else []
-        self._say(*name, prompt)
+        self._say(*_names([seat.number]), prompt)
 
     def _say(self, *prompts: str, effect: str = "") -> None:
         self.play(Sound(effect, [f"{__package__}:{prompt}" for prompt in prompts]))

@@ -220,8 +220,10 @@ class Dealer:
     def _settle_next(self, cards: Round) -> None:
         game = self.game
         if verdict := settlement.next_verdict(cards):
-            seat = self._seat(verdict.seat)
-            game.phase, game.settlement_pass = "settling", PASSES[verdict.outcome]
+            seat, this_pass = self._seat(verdict.seat), PASSES[verdict.outcome]
+            if this_pass != game.settlement_pass:
+                self._commentary.settlement_pass([v for v in cards.verdicts() if PASSES[v.outcome] == this_pass])
+            game.phase, game.settlement_pass = "settling", this_pass
             settlement.show(verdict, seat, cards)
             self._commentary.settled(seat, verdict.outcome, verdict.net, settlement.booked(seat, cards))
             self._clock.wait(self.house.settle_s)

@@ -47,8 +47,8 @@ class Blackjack(Node):
     idle_round_s: Seconds = 60.0  # while nobody bets, this long counts as a round of absence
     coach: bool = False  # show basic strategy's advice to the seat on turn
     card_s: Pause = 0.35  # between cards in the opening deal; the dealer's own come at half that pace
-    settle_s: Pause = 0.7  # for each hand in the settlement
-    results_s: Pause = 1.8  # the results stay on the table this long
+    settle_s: Pause = 0.8  # for each hand in the settlement
+    results_s: Pause = 2.0  # the results stay on the table this long
     notice_s: Seconds = 3.0  # a refusal stays on the table this long
     max_gap_s: Seconds = 0.5  # a gap between frames counts as no more than this
     #: The ledger's file in the home folder, without `.sqlite`. Each table that shares a home needs its own.

@@ -22,6 +22,9 @@ def after_crash(last: Game, ledger: Ledger, rules: Rules, now_ns: int) -> Game:
     """A clear table with fresh cards. The ledger never saw an unsettled round's stakes, so they are back already."""
     # `last` may be behind what the players saw. No shuffle so far can have had a number as high as the time.
     game = new_game(ledger, rules, shuffle=last.shoe.shuffle + 1 + now_ns)
+    # A replay's ledger may lack the rounds and players from before its start.
+    game.round = max(game.round, last.round + last.dealer.finished)
+    game.next_player = max(game.next_player, last.next_player)
     game.next_id, game.waiting = last.next_id + UNHEARD_IDS, last.waiting
     game.paused_ns = now_ns if last.paused else None
     return game

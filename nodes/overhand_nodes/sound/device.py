@@ -2,6 +2,8 @@
 
 import io
 import logging
+import time
+import wave
 from collections import deque
 from collections.abc import Sequence
 from functools import lru_cache
@@ -19,6 +21,10 @@ from pyglet.util import DecodeException  # noqa: E402
 
 log = logging.getLogger("overhand.sound")
 MAX_VOICES = 16
+#: PulseAudio starts a stream only once its buffer has filled, and pyglet asks for one of 0.45 s.
+SHORTEST_S = 0.5
+#: A device that is unplugged may never report a prompt's end.
+OVERDUE_S = 3.0
 
 
 class Device:
@@ -28,6 +34,7 @@ class Device:
         self._level = 1.0
         self._effects: deque[tuple[Player, float]] = deque()
         self._speech: tuple[Player, float] | None = None
+        self._speech_overdue_s = 0.0
 
     @property
     def is_present(self) -> bool:
@@ -35,7 +42,7 @@ class Device:
 
     @property
     def is_speaking(self) -> bool:
-        return self._speech is not None and self._speech[0].source is not None
+        return bool(self._speech and self._speech[0].source and time.monotonic() < self._speech_overdue_s)
 
     def set_level(self, level: float) -> None:
         self._level = level
@@ -52,7 +59,10 @@ class Device:
 
     def say(self, prompts: Sequence[str], gain: float) -> None:
         if sources := [source for name in prompts if (source := _bundled(name))]:
+            if self._speech:
+                self._speech[0].delete()
             self._speech = self._start(sources, gain)
+            self._speech_overdue_s = time.monotonic() + sum(source.duration for source in sources) + OVERDUE_S
 
     def pump(self) -> None:
         """Let pyglet move on from the sounds that have ended."""
@@ -87,7 +97,7 @@ def _bundled(name: str) -> Source | None:
         return None
     try:
         return _decode(path.name, path.read_bytes())
-    except (DecodeException, EOFError, OSError) as error:
+    except (wave.Error, DecodeException, EOFError, OSError) as error:
         log.warning("cannot play %s: %s", path, error)
         return None
 
@@ -98,4 +108,4 @@ def _note(midi_number: int) -> Source:
 
 
 def _decode(name: str, content: bytes) -> Source:
-    return load(name, io.BytesIO(content), streaming=False, decoder=WaveDecoder())
+    return load(name, io.BytesIO(wav.lengthened(content, SHORTEST_S)), streaming=False, decoder=WaveDecoder())

@@ -13,19 +13,19 @@ if TYPE_CHECKING:
     from overhand_nodes.sound.device import Device
 
 VOLUME_KEYS = {"f3": -0.1, "f4": 0.1}
-MUTE_KEY = "f2"
-MAX_PROMPTS_IN_ONE = 8
+MUTE_KEY = "f5"
+MAX_PROMPTS_IN_ONE = 12
 
 
 class Speaker(Node):
-    """Play effects, piano notes and spoken prompts. In any window, F2 mutes, F3 is quieter and F4 louder."""
+    """Play effects, piano notes and spoken prompts. In any window, F3 is quieter, F4 louder and F5 mutes."""
 
     role = Role.OUTPUT
 
     volume: Annotated[float, Meta(ge=0, le=1)] = 0.8  # from 0 to 1
     muted: bool = False  # no sound at all
     speech: bool = True  # whether prompts are spoken
-    max_wait_s: Annotated[float, Meta(ge=0)] = 3.0  # a prompt that cannot start within this long is dropped
+    max_wait_s: Annotated[float, Meta(ge=0)] = 4.0  # a prompt that cannot start within this long is dropped
     when_headless: bool = False  # whether a run without windows on screen is heard
 
     def setup(self) -> None:

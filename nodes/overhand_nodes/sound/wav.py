@@ -20,5 +20,17 @@ def encode(samples: Wave, rate_hz: int = RATE_HZ) -> bytes:
     return content.getvalue()
 
 
+def lengthened(content: bytes, at_least_s: float) -> bytes:
+    """A WAV file, with silence added at its end if it is shorter than this."""
+    result = io.BytesIO()
+    with wave.open(io.BytesIO(content)) as source, wave.open(result, "wb") as file:
+        form = source.getparams()
+        silence = b"\x80" if form.sampwidth == 1 else b"\0"  # 8-bit samples are unsigned
+        size = round(at_least_s * form.framerate) * form.nchannels * form.sampwidth
+        file.setparams(form)
+        file.writeframes(source.readframes(form.nframes).ljust(size, silence))
+    return result.getvalue()
+
+
 def peaking_at(peak: float, samples: Wave) -> Wave:
     return np.asarray(samples * peak / np.abs(samples).max())

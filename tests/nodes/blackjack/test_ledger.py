@@ -72,7 +72,7 @@ def test_the_real_ledger_outranks_a_predecessor_that_did_not_keep_it(table, tmp_
     at.play_rounds(2)
     at.replace_node(home=tmp_path)
     assert booked(tmp_path) == ([], {})
-    assert (at.game.round, at.game.seat(1).player) == (1, None)
+    assert at.game.seat(1).player is None
 
 
 def test_after_a_crash_stakes_go_back_and_seen_cards_do_not_come_again(table):

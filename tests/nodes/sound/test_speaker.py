@@ -1,3 +1,4 @@
+import io
 import subprocess
 import sys
 import types
@@ -73,14 +74,22 @@ def test_a_flood_of_prompts_never_piles_up(speaker, device):
         speaker.send("sound", Sound(speech=[str(tenth)]), at_s=tenth / 10)
     speaker.advance(20)
     assert min(np.diff([at_s for at_s, _ in device.spoken])) >= PROMPT_S - 1e-6
-    assert max(at_s - int(tenth) / 10 for at_s, tenth in device.spoken) <= 3
+    assert max(at_s - int(tenth) / 10 for at_s, tenth in device.spoken) <= 4
     assert len(device.spoken) > 15
+
+
+def test_a_prompt_that_has_waited_too_long_is_dropped(speaker, device):
+    speaker.node().max_wait_s = 2
+    for name in "abc":
+        speaker.send("sound", Sound(speech=[name]))
+    speaker.advance(10)
+    assert [name for _, name in device.spoken] == ["a", "b"]
 
 
 def test_volume_and_mute(speaker, device):
     speaker.send("volume", Volume(0.5))
     speaker.send("sound", Sound(note=60, gain=0.5))
-    speaker.send("keys", Key("f2"))
+    speaker.send("keys", Key("f5"))
     speaker.send("sound", Sound("card", ["unheard"]))
     assert device.level == 0
     speaker.send("keys", Key("f4"))
@@ -128,6 +137,13 @@ def test_piano_notes_are_in_tune(number):
     strongest_hz = np.abs(np.fft.rfft(samples, 2**19)).argmax() * wav.RATE_HZ / 2**19
     assert 69 + 12 * np.log2(strongest_hz / 440) == pytest.approx(number, abs=0.05)
     assert np.abs(samples[[0, -1]]).max() < 1e-4
+
+
+@pytest.mark.parametrize(("seconds", "expected"), [(0.1, 0.5), (0.8, 0.8)])
+def test_a_short_sound_is_lengthened_with_silence(seconds, expected):
+    with wave.open(io.BytesIO(wav.lengthened(wav.encode(np.ones(round(seconds * 1000)), 1000), 0.5))) as file:
+        samples = np.frombuffer(file.readframes(10**6), "<i2")
+    assert (len(samples), np.count_nonzero(samples)) == (expected * 1000, seconds * 1000)
 
 
 def test_any_package_can_bundle_sounds_and_none_of_its_code_is_run(tmp_path, monkeypatch):
