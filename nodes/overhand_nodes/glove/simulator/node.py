@@ -27,6 +27,7 @@ class SimulatedGlove(Node):
     script: Literal["none", "physics", "tour", "blackjack"] | list[Step] = "physics"
     faults: bool = True  # jitter, jumps, hidden LEDs and the bad thumb
     rate_hz: Annotated[float, Meta(ge=10, le=240)] = 45.0
+    window: str = "screen"  # the node whose keys it heeds
 
     glove_raw: Output[Glove]
     glove_truth: Output[Glove]
@@ -44,7 +45,9 @@ class SimulatedGlove(Node):
         self._loop = []
         self._performer.perform(steps)
 
-    def on_key(self, key: Key) -> None:
+    def on_keys(self, key: Key) -> None:
+        if key.window not in ("", self.window):
+            return
         if key.down:
             self.perform([])
         if self._keys_steer:

@@ -1,0 +1,114 @@
+"""The node that runs the physics scene."""
+
+import importlib.util
+from typing import TYPE_CHECKING, Annotated
+
+from msgspec import Meta
+
+from overhand import Node, Output, every
+from overhand.errors import missing_extra
+from overhand_messages.controls import Key
+from overhand_messages.glove import Glove, GloveSettings, GloveVolume
+from overhand_messages.physics import PhysicsControl, PhysicsNotice, Poses
+from overhand_messages.sound import Sound
+from overhand_messages.units import Vec3
+from overhand_nodes.glove.script import MIDDLE, RELAXED
+from overhand_nodes.glove.steering import Steering
+from overhand_nodes.physics.reach import Aim, aim_palm, scene_mm
+
+if TYPE_CHECKING:
+    from overhand_nodes.physics.world import World
+
+_LONGEST_TICK_S = 0.1  # after a longer stall the scene loses time, rather than fall further behind
+_GLOVE_GONE_S = 0.5
+_HOW_TO_BUILD = (
+    "Where it has no wheel, that compiles it: on Windows, first install Microsoft's C++ Build Tools, or take "
+    "conda-forge's build with `conda install -c conda-forge pybullet`."
+)
+
+
+class Physics(Node):
+    """A chess set and a piano, under a force-limited hand that follows the glove, or the keys if there is none."""
+
+    glove: Annotated[int, Meta(ge=0)] = 0  # which glove moves the hand
+    gain: Annotated[float, Meta(gt=0, le=3)] = 1.0  # at 1, the working volume covers the board and the piano's keys
+    offset_mm: Vec3 = (0.0, 0.0, 0.0)  # added to the hand's place: to the right, away from the user, and up
+    window: str = "screen"  # the node whose keys it heeds
+
+    poses: Output[Poses]
+    sound: Output[Sound]
+    physics_notice: Output[PhysicsNotice]
+
+    def setup(self) -> None:
+        self._settings, self._volume, self._steering = GloveSettings(), GloveVolume(), Steering()
+        self._reading, self._cursor, self._bends = Glove((0.0, 0.0, 0.0)), MIDDLE, RELAXED
+        self._running = True
+        self._ticked_ns: int | None = None
+        self._tracked_ns: int | None = None
+        self._world: World | None = None
+        if importlib.util.find_spec("pybullet"):
+            self._reset()
+
+    def retune(self, parameter: str) -> None:
+        """Every parameter takes effect at the next step, with the pieces where they are."""
+
+    def teardown(self) -> None:
+        if self._world:
+            self._world.close()
+
+    def on_glove(self, glove: Glove) -> None:
+        if glove.id != self.glove:
+            return
+        if glove.tracked:
+            self._reading, self._tracked_ns = glove, self.origin_ns
+            self._cursor, self._bends = self._volume.cursor(glove.position_mm), glove.bends
+        if "b" in glove.pressed and self._running and self._world:
+            self._reset()
+
+    def on_keys(self, key: Key) -> None:
+        if key.window in ("", self.window) and self._running and self._world:
+            self._steering.press(key)
+            if key.down and key.key == "r":
+                self._reset()
+
+    def on_physics_control(self, control: PhysicsControl) -> None:
+        self._running = control.running
+        if not control.running:
+            self._steering.let_go()
+
+    def on_glove_settings(self, settings: GloveSettings) -> None:
+        self._settings = settings
+
+    def on_glove_volume(self, volume: GloveVolume) -> None:
+        self._volume = volume
+
+    @every(hz=60)
+    def step(self) -> None:
+        elapsed_s = min((self.origin_ns - (self._ticked_ns or 0)) / 1e9, _LONGEST_TICK_S)
+        self._ticked_ns = self.origin_ns
+        if not self._world:
+            self._explain()
+        elif self._running:
+            tracked = self._tracked_ns is not None and self.origin_ns - self._tracked_ns < _GLOVE_GONE_S * 1e9
+            if self._steering.is_active:
+                steered = self._steering.steer(self._cursor, self._bends, elapsed_s)
+                self._cursor, self._bends = (self._cursor, self._bends) if tracked else steered
+            for note in self._world.advance(elapsed_s, self._aim(), self._bends, self._reading.side):
+                self.sound.send(Sound(note=note))
+            self.poses.send(self._world.poses(tracked=tracked))
+
+    def _aim(self) -> Aim:
+        pinch_mm = scene_mm(self._cursor, self.gain, self.offset_mm)
+        return aim_palm(pinch_mm, self._reading.orientation, self._settings.rotation, self._reading.side)
+
+    def _reset(self) -> None:
+        from overhand_nodes.physics.world import World
+
+        self.teardown()
+        self._world = World(self._aim(), self._bends, self._reading.side)
+
+    def _explain(self) -> None:
+        if not self.physics_notice.latest:
+            text = f"{missing_extra('The physics scene runs on PyBullet, and', 'physics')} {_HOW_TO_BUILD}"
+            self.log.warning(text)
+            self.physics_notice.send(PhysicsNotice(text))

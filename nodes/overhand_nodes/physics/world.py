@@ -1,0 +1,59 @@
+"""The whole scene, stepped in fixed steps."""
+
+import numpy as np
+
+from overhand_messages.glove import BENT, Bends
+from overhand_messages.physics import Poses
+from overhand_messages.physics_layout import TABLE, Box
+from overhand_nodes.physics.bullet import STEP_S, Bullet
+from overhand_nodes.physics.chess_set import ChessSet
+from overhand_nodes.physics.grasp import Grasp
+from overhand_nodes.physics.hand import Hand
+from overhand_nodes.physics.piano import Piano
+from overhand_nodes.physics.reach import Aim, Side
+
+_FLOOR = Box((0.0, 0.0, -850.0), (2e4, 2e4, 200.0))
+_ENTRY_MM = 260.0  # a new hand starts this high, clear of everything
+
+
+class World:
+    def __init__(self, aim: Aim, bends: Bends, side: Side = "right") -> None:
+        self._bullet = bullet = Bullet()
+        bullet.setGravity(0, 0, -9.81)
+        bullet.setPhysicsEngineParameter(
+            fixedTimeStep=STEP_S, numSolverIterations=40, deterministicOverlappingPairs=1, enableFileCaching=0
+        )
+        bullet.add_fixed_box(TABLE, friction=0.5)
+        bullet.add_fixed_box(_FLOOR, friction=1.0)
+        self.chess_set, self._piano = ChessSet(bullet), Piano(bullet)
+        self._bends, self._owed_s = bends, 0.0
+        self._add_hand(aim, side)
+
+    def close(self) -> None:
+        self._bullet.disconnect()
+
+    def advance(self, elapsed_s: float, aim: Aim, bends: Bends, side: Side = "right") -> list[int]:
+        """Let time pass while the hand makes for a pose. Returns the notes that sounded."""
+        if side != self._hand.side:
+            self._grasp.let_go()
+            self._hand.remove()
+            self._add_hand(aim, side)
+        self._bends = bends
+        self._hand.bend(self._grasp.update(bends))
+        steps = round((self._owed_s + elapsed_s) / STEP_S)
+        self._owed_s += elapsed_s - steps * STEP_S
+        notes = []
+        for _ in range(steps):
+            self._hand.follow(aim, STEP_S)
+            self._bullet.stepSimulation()
+            notes += self._piano.listen()
+        return notes
+
+    def poses(self, *, tracked: bool = True) -> Poses:
+        keys_deg, grip = np.array(self._piano.angles_deg, np.float32), sum(self._bends[1:]) / 4 / BENT
+        return Poses(self._hand.poses(), self.chess_set.poses(), keys_deg, grip, self._hand.side, tracked)
+
+    def _add_hand(self, aim: Aim, side: Side) -> None:
+        x, y, z = aim.position_mm
+        self._hand = Hand(self._bullet, side, Aim((x, y, max(z, _ENTRY_MM)), aim.orientation), self._bends)
+        self._grasp = Grasp(self._bullet, self.chess_set, self._hand)
