@@ -7,8 +7,8 @@ from overhand_messages.gestures import GestureName
 from overhand_nodes.gestures.limits import Limits
 from overhand_nodes.gestures.sample import Point, Sample
 
-#: A held hand may wander this far.
-STILL_MM = 30.0
+#: A held hand may wander this far over the table, and this far up or down.
+STILL_MM, LEVEL_MM = 30.0, 16.0
 
 
 @dataclass(frozen=True)
@@ -81,4 +81,4 @@ class Hold:
 
     @staticmethod
     def _has_moved(start: Point, palm: Point) -> bool:
-        return start.across_to(palm) > STILL_MM or abs(palm.z - start.z) > STILL_MM
+        return start.across_to(palm) > STILL_MM or abs(palm.z - start.z) > LEVEL_MM

@@ -1,5 +1,6 @@
 """Double and split: one finger, or a V, held toward the dealer."""
 
+import math
 from typing import Literal
 
 from overhand_messages.gestures import GestureName
@@ -11,6 +12,8 @@ from overhand_nodes.gestures.sample import Point, Sample, degrees_apart
 CLEAR_MM = 28.0
 #: The least angle between a V's tips, seen from the palm's centre.
 SPREAD_DEG = 13.0
+#: A finger that falls more steeply than this from the palm is poised to tap, or is hanging slack.
+STEEPEST = math.tan(math.radians(32))
 #: A pose that has been used counts again once the hand has been out of it for this long.
 RELEASE_S = 0.3
 
@@ -57,6 +60,8 @@ class Pointing(Machine):
             return f"{sample.from_seat_mm:.0f} mm from the seat"
         if min(tip.z for tip in tips) < CLEAR_MM or any(finger.touching for finger in sample.fingers):
             return "not clear of the table"
+        if min(finger.slope for finger in sample.fingers if finger.tip in tips) > STEEPEST:
+            return "pointing down, not at the dealer"
         if self.gesture == "vee" and degrees_apart(*map(palm.bearing_deg, tips)) < SPREAD_DEG:
             return "the fingers are not spread"
         middle = Point(*(sum(values) / len(tips) for values in zip(*tips, strict=True)))

@@ -15,9 +15,13 @@ Pose = Literal["closed", "one", "two", "open", "unclear"]
 SMOOTHING_S = 0.09
 #: A tip this far round the palm from the longest finger is a thumb, which people often leave out when they point.
 THUMB_DEG = 55.0
-MIN_CONFIDENCE = 0.5
+MIN_CONFIDENCE = 0.3
 #: A finger's upper side is this low only on the table, or a frame away from it.
 CONTACT_MM = 20.0
+#: The very end of a finger that points steeply down is hidden from the camera, so it reads up to this much higher.
+STEEP_MM = 15.0
+#: Three fingers that are this open are a flat hand with one hidden.
+OPENNESS = 0.55
 
 
 class Point(NamedTuple):
@@ -37,10 +41,12 @@ class Point(NamedTuple):
 class Finger(NamedTuple):
     tip: Point
     touching: bool | None
+    slope: float  # its fall from the palm, for each millimetre that it reaches
 
     @property
     def is_down(self) -> bool:
-        return bool(self.touching) or self.tip.z <= CONTACT_MM
+        steepness = min(max(2 * self.slope - 1, 0.0), 1.0)
+        return bool(self.touching) or self.tip.z <= CONTACT_MM + STEEP_MM * steepness
 
 
 def degrees_apart(first_deg: float, second_deg: float) -> float:
@@ -103,9 +109,13 @@ class Sampler:
             self._smooth.popleft()
         then_s, then = self._smooth[0]
         velocity = Point(*((now - old) / ((time_s - then_s) or 1) for now, old in zip(palm, then, strict=True)))
-        fingers = [Finger(self._frame.from_table(tip.position_mm), tip.touching) for tip in hand.tips]
+        fingers = [_finger(raw, self._frame.from_table(tip.position_mm), tip.touching) for tip in hand.tips]
         aim = _without_thumb(raw, [finger.tip for finger in fingers])
         return Sample(time_s, elapsed_s, palm, raw, velocity, _pose_of(hand, aim), fingers, aim)
+
+
+def _finger(palm: Point, tip: Point, touching: bool | None) -> Finger:
+    return Finger(tip, touching, (palm.z - tip.z) / max(palm.across_to(tip), 1.0))
 
 
 def _without_thumb(palm: Point, tips: list[Point]) -> list[Point]:
@@ -119,7 +129,7 @@ def _without_thumb(palm: Point, tips: list[Point]) -> list[Point]:
 def _pose_of(hand: Hand, aim: list[Point]) -> Pose:
     if hand.confidence < MIN_CONFIDENCE:
         return "unclear"
-    if hand.shape in ("open", "flat") or hand.fingers > 3:
+    if hand.shape in ("open", "flat") or hand.fingers > 3 or (len(aim) == 3 and (hand.openness or 0) >= OPENNESS):
         return "open"
     if hand.fingers == 0:
         return "closed"

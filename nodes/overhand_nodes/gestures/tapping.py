@@ -13,6 +13,10 @@ from overhand_nodes.gestures.sample import Finger, Point, Sample
 #: The least fall before the contact and rise after it, and the time that each may take.
 TRAVEL_MM = 14.0
 TRAVEL_S = 0.3
+#: A fingertip's height is far noisier than a palm's. So either the palm dips with it, or it must travel farther:
+#: the more so among several fingers, which hide one another.
+PALM_DIP_MM = 4.0
+ALONE_MM, AMONG_OTHERS_MM = 22.0, 32.0
 #: A finger that stays down for longer is resting.
 CONTACT_S = 0.5
 #: How far the palm may stray during the contact.
@@ -31,10 +35,16 @@ class _Reading(NamedTuple):
     time_s: float
     palm: Point
     finger: Finger
+    among_others: bool
 
     @property
     def offset(self) -> Point:
         return Point(*(tip - palm for tip, palm in zip(self.finger.tip, self.palm, strict=True)))
+
+    def is_above(self, low: "_Reading") -> bool:
+        alone_mm = AMONG_OTHERS_MM if self.among_others or low.among_others else ALONE_MM
+        travel_mm = TRAVEL_MM if self.palm.z - low.palm.z >= PALM_DIP_MM else alone_mm
+        return not self.finger.is_down and self.finger.tip.z - low.finger.tip.z >= travel_mm
 
 
 class _Track:
@@ -63,8 +73,7 @@ class _Track:
 
     def _was_above(self, low: _Reading, since_s: float) -> bool:
         """It takes two frames, as one alone may be a stray reading."""
-        fingers = [each.finger for each in self.readings if each.time_s > since_s and not each.finger.is_down]
-        return sum(finger.tip.z >= low.finger.tip.z + TRAVEL_MM for finger in fingers) >= 2
+        return sum(each.is_above(low) for each in self.readings if each.time_s > since_s) >= 2
 
 
 class Tapping(Machine):
@@ -92,7 +101,10 @@ class Tapping(Machine):
     def _follow(self, sample: Sample) -> None:
         """Pair tips with tracks, the nearest first, so that a finger that vanishes is not taken for its neighbour."""
         self._tracks = [track for track in self._tracks if track.readings[-1].time_s >= sample.time_s - TRAVEL_S]
-        readings = [_Reading(sample.time_s, sample.palm_now, finger) for finger in sample.fingers]
+        readings = [
+            _Reading(sample.time_s, sample.palm_now, finger, sample.pose not in ("one", "two"))
+            for finger in sample.fingers
+        ]
         # A "finger" that points back at the player is a cuff or a fold of a sleeve.
         free = {n: each for n, each in enumerate(readings) if abs(each.palm.bearing_deg(each.finger.tip)) < 110}
         tracks = dict(enumerate(self._tracks))
