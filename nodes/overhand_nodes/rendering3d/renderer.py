@@ -31,9 +31,9 @@ class Renderer:
     """Make it and use it while its window's context is current."""
 
     def __init__(self, smooth_edges: bool | None = None) -> None:
-        """Multisampling is on by default only where there is a graphics card to do it."""
         self._quick = gpu.is_software()
-        self._samples = 4 * (not self._quick if smooth_edges is None else smooth_edges)
+        #: Multisampling. In software it more than doubles a frame's cost, so there it is off by default.
+        self.smooth_edges = not self._quick if smooth_edges is None else smooth_edges
         self._programs: dict[frozenset[str], gpu.Program] = {}
         self._geometries = weakref.WeakKeyDictionary[Mesh, gpu.Geometry]()
         self._images = weakref.WeakKeyDictionary[Texture, gpu.Image]()
@@ -56,11 +56,11 @@ class Renderer:
                 self._reflect(world, mirrors[0], uniforms, size)
                 uniforms["to_reflection"] = (0, 0, 1 / size[0], 1 / size[1])
                 wanted.add("MIRROR")
-            picture = self._target("picture", size, samples=self._samples)
+            picture = self._target("samples", size, samples=4) if self.smooth_edges else self._target("picture", size)
             picture.begin((*world.background, 1))
             self._draw_things(world.things, wanted, uniforms)
-            if self._samples:  # OpenGL resolves samples only in place, between like formats
-                picture.copy_to((picture := self._target("resolved", size)).name)
+            if self.smooth_edges:  # OpenGL resolves samples only in place, between like formats
+                picture.copy_to((picture := self._target("picture", size)).name)
             picture.copy_to(framebuffer, viewport.left, viewport.bottom)
 
     def stamp(

@@ -33,4 +33,4 @@ class Cameras:
             return self._free.camera()
         x, y, z, grip = self._followed.tolist()
         elevation_deg = float(np.interp(z, (40, 400), (25, 52)))
-        return Orbit((0.8 * x, 0.9 * y + 70, 0.45 * z), 900 - 330 * grip, -22, elevation_deg).camera()
+        return Orbit((0.8 * x - 20, 0.9 * y + 45, 0.5 * z), 830 - 360 * grip, -6, elevation_deg).camera()

@@ -43,7 +43,7 @@ def things(item: Item, transform: Array, texture: Texture | None, has_shadows: b
             return [Thing(_CARD, flat, transform @ np.diag([width, 1, height, 1]))]
         case "block":
             body = Material(item.colour, gloss=0.45 * (depth > 5), opacity=item.opacity, shadowed=has_shadows)
-            inset = 2 * max(item.margin_mm, 0 if flat.is_see_through else _rounding(item.size_mm) / 2)
+            inset = 2 * item.margin_mm
             face = np.diag([width - inset, 1, height - inset, 1])
             face[1, 3] = -depth / 2 - 0.3
             picture = Thing(

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from overhand import Output, optional
+from overhand import Output, every, optional
 from overhand.node import ReadOnlyPath
 from overhand_messages.controls import Mouse
 from overhand_messages.physics import PhysicsNotice, Poses
@@ -14,6 +14,8 @@ from overhand_nodes.rendering.window import WindowNode
 if TYPE_CHECKING:
     from overhand_nodes.screen.pictures import Loaded
 
+STILL_S = 0.2
+
 
 class Screen(WindowNode):
     """Draw the glove's menu, physics scene and applications."""
@@ -22,11 +24,13 @@ class Screen(WindowNode):
 
     #: A folder of glTF or OBJ models. `king.glb` or `white_pawn.obj` replaces those pieces; others adorn the table.
     models: ReadOnlyPath | None = None
-    smooth_edges: bool | None = None  # multisampling; by default, only on a graphics card
+    #: Multisampling. By default it is on, except while a picture is moving live with no graphics card.
+    smooth_edges: bool | None = None
 
     unreadable: Output[Unreadable]
 
     def prepare(self) -> None:
+        from overhand_nodes.rendering3d.renderer import Renderer
         from overhand_nodes.screen.painter import Painter
         from overhand_nodes.screen.physics_scene import PhysicsScene
         from overhand_nodes.screen.pictures import Pictures
@@ -34,7 +38,9 @@ class Screen(WindowNode):
         self._scene = Scene("")
         self._pictures = Pictures(self.unreadable.send, in_background=self.context.realtime)
         self._physics = PhysicsScene(self.models and self.models.expanduser())
-        self._painter = Painter(self._pictures, self._physics, self.smooth_edges)
+        self._renderer = Renderer(self.smooth_edges if self.context.realtime else self.smooth_edges is not False)
+        self._painter = Painter(self._pictures, self._physics, self._renderer)
+        self._rough_since_s: float | None = None
         if self.context.realtime:  # a disk is a blocking device like any other
             self.read_device(self._pictures.load(), self._take_picture)
             self._painter.warm_up()
@@ -58,7 +64,16 @@ class Screen(WindowNode):
             self._physics.cameras.steer(mouse)
             self.invalidate()
 
+    @every(hz=5)
+    def smooth_when_still(self) -> None:
+        if self._rough_since_s is not None and self.time_s - self._rough_since_s > STILL_S:
+            self._renderer.smooth_edges = True
+            self.show()
+            self._renderer.smooth_edges = False
+
     def draw(self) -> None:
+        is_rough = self.smooth_edges is None and not self._renderer.smooth_edges
+        self._rough_since_s = self.time_s if is_rough else None
         shown_until_s = self.time_s + 1 / self.fps
         self._painter.paint(self._scene, self.surface.size, shown_until_s)
         if self._scene.physics and self._physics.is_between_poses(shown_until_s):

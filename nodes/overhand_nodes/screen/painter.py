@@ -1,5 +1,7 @@
 """Puts a whole picture together."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from overhand_messages.scene import Caption, Colour, Item, PhysicsView, Scene, Sign
@@ -23,8 +25,8 @@ STYLES: dict[str, tuple[int, Face, Colour, float]] = {
 
 
 class Painter:
-    def __init__(self, pictures: Pictures, physics: PhysicsScene, smooth_edges: bool | None = None) -> None:
-        self._pictures, self._physics, self._renderer = pictures, physics, Renderer(smooth_edges)
+    def __init__(self, pictures: Pictures, physics: PhysicsScene, renderer: Renderer) -> None:
+        self._pictures, self._physics, self._renderer = pictures, physics, renderer
 
     def paint(self, scene: Scene, size: tuple[int, int], time_s: float) -> None:
         """A window narrower than 16:9 sees as much from side to side, and more above and below."""
@@ -34,7 +36,7 @@ class Painter:
         captions = list(scene.captions)
         self._pictures.begin_frame(height_px)
         if scene.physics:
-            camera = self._physics.cameras.camera(scene.physics.camera)
+            camera = replace(self._physics.cameras.camera(scene.physics.camera), fov_deg=fov_deg)
             things = self._physics.things(scene.physics, time_s)
             world = World(things, physics_scene.SUN, items.BACKGROUND, scene.shadows, scene.reflections)
             captions += [Caption(self._physics.notice, (0.5, 0.15), "warning", 0.8)]

@@ -105,7 +105,9 @@ class Photos(App):
         if self._hold:
             (x, y), lifted = self._finger_mm, self._pile[-1]
             lifted.centre_mm = (x + self._hold[0], y + self._hold[1])
-            if self._turned_from_deg is not None and self.pointer.posture == "two":
+            if self.pointer.posture != "two":
+                self._turned_from_deg = None
+            elif self._turned_from_deg is not None:
                 lifted.angle_deg = self._turned_from_deg - self.pointer.turned_deg
 
     def show(self, stage: Stage) -> Scene:

@@ -93,7 +93,9 @@ class Reader(App):
     def advance(self) -> None:
         if reading := self._open:
             reading.read_on()
-            if self._grabbed_at is not None and self.pointer.posture == "fist":
+            if self.pointer.posture != "fist":
+                self._grabbed_at = None
+            elif self._grabbed_at is not None:
                 reading.drag_to(self._grabbed_at + self.pointer.dragged_mm / DRAG_MM_PER_PAGE)
             if reading.is_complete and not reading.leaves:
                 self._open = None
@@ -142,8 +144,9 @@ class Reader(App):
                 position = (x, 60 if slot else -90, SHELF_TOP_MM + scale * BOOK_MM[2] / 2 - drop)
                 cover = book.cover or Cover(book.title[:120], book.author[:120])
                 turn = (0, 0, -28 * side if slot else -12)
-                item = Item("block", position, BOOK_MM, turn, scale, (0.93, 0.89, 0.8), picture=cover)
+                item = Item("block", position, BOOK_MM, turn, scale, (0.78, 0.73, 0.62), picture=cover)
                 stage.place(book.path, item, replace(item, position_mm=(2 * x, 60, position[2]), scale=0), 0.55)
+        stage.place("floor", Item("floor", (0, 0, -1000)))
         stage.place("shelf", Item("table", (0, 40, SHELF_TOP_MM - 18 - drop), (2400, 400, 36)), glide_s=0.55)
 
     def _place_pages(self, stage: Stage, reading: Reading) -> None:

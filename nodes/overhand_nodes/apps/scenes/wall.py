@@ -14,8 +14,9 @@ from overhand_nodes.apps.media.album import Photo
 from overhand_nodes.apps.stage import Stage
 
 SIDE = 4
-CELL_MM, GAP_MM = (290.0, 186.0), 16.0
+CELL_MM, GAP_MM = (305.0, 186.0), 16.0
 REACH = 0.8  # the cursor at the wall's edge
+STICKINESS = 0.15  # of a picture's width or height
 ANGLE_DEG = 13.0
 DRAG_MM, BORDER = 800.0, 0.45  # how far the wall goes for a unit of the cursor, and the drag that brings the next set
 SMALL_PX, LARGE_PX = 400, 1280
@@ -33,8 +34,10 @@ class Wall(App):
         self._enlarged: Photo | None = None
         self._gripped_at: float | None = None  # the cursor's x when the wall was gripped
         self._was_close = self.pointer.is_close
+        self._cell = (1, 1)  # the column and the row under the cursor
 
     def act(self, action: str) -> None:
+        self._follow_cursor()
         if action == "a":
             self.session.scene = "photos"
         elif self._enlarged and action in ("left", "cursor_left"):
@@ -65,6 +68,7 @@ class Wall(App):
             self.act("left" if self._enlarged else "point")
 
     def advance(self) -> None:
+        self._follow_cursor()
         if self.pointer.is_close and not self._was_close and not self._enlarged:
             self._gripped_at = self.pointer.cursor[0]
         elif not self.pointer.is_close:
@@ -87,11 +91,14 @@ class Wall(App):
     def _drag(self) -> float:
         return 0.0 if self._gripped_at is None else self.pointer.cursor[0] - self._gripped_at
 
-    @property
-    def _cell(self) -> tuple[int, int]:
+    def _follow_cursor(self) -> None:
+        """It must go a little past a picture's edge to leave it, so that jitter does not flicker between two."""
         x, y, _ = self.pointer.cursor
-        column, row = (min(max(int((value / REACH + 1) / 2 * SIDE), 0), SIDE - 1) for value in (x, -y))
-        return column, row
+        column, row = (
+            old if abs(place - old) < 0.5 + STICKINESS else min(max(round(place), 0), SIDE - 1)
+            for old, place in zip(self._cell, ((value / REACH + 1) / 2 * SIDE - 0.5 for value in (x, -y)), strict=True)
+        )
+        self._cell = column, row
 
     @property
     def _pointed_at(self) -> Photo | None:
@@ -101,7 +108,7 @@ class Wall(App):
 
     def show(self, stage: Stage) -> Scene:
         album, standing_out = self._album, self._enlarged or self._pointed_at
-        scene = Scene(self.name, eye_mm=(0, -1900, 40), target_mm=(0, 0, -45))
+        scene = Scene(self.name, eye_mm=(0, -1640, -45), target_mm=(0, 0, -45))
         if not album.photos():
             return replace(scene, captions=[Caption(album.advice, (0.5, 0.45))])
         for offset in (0, -1, 1):
@@ -128,11 +135,11 @@ class Wall(App):
     def _card(self, photo: Photo, number: int, offset: int, stands_out: bool) -> Item:
         width, height = photo.fitted(CELL_MM[0] - GAP_MM, CELL_MM[1] - GAP_MM)
         row, column = divmod(number, SIDE)
-        x, z = (column - (SIDE - 1) / 2 + offset * (SIDE + 3.6)) * CELL_MM[0], ((SIDE - 1) / 2 - row) * CELL_MM[1]
+        x, z = (column - (SIDE - 1) / 2 + offset * (SIDE + 3)) * CELL_MM[0], ((SIDE - 1) / 2 - row) * CELL_MM[1]
         card = Item("card", size_mm=(width, 0, height), picture=File(photo.path, SMALL_PX))
         if photo is self._enlarged:
             scale = photo.fitted(1300, 690)[0] / width
-            return replace(card, position_mm=(0, -620, -15), scale=scale, picture=File(photo.path, LARGE_PX))
+            return replace(card, position_mm=(0, -360, -45), scale=scale, picture=File(photo.path, LARGE_PX))
         brightness = 0.25 if self._enlarged else 1 if stands_out or self._gripped_at is not None else 0.8
         card = replace(card, position_mm=self._on_wall(x, z, 120 * stands_out), colour=(brightness,) * 3)
         return replace(card, turn_deg=(0, 0, self._angle_deg), scale=1.18 if stands_out else 1)

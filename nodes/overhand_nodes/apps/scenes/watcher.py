@@ -15,7 +15,7 @@ from overhand_nodes.rendering3d.head import EYES_MM, NECK_MM
 from overhand_nodes.rendering3d.transforms import Array, X, Z, apply, rotation, translation
 
 EYE_LIMITS_DEG, NECK_LIMITS_DEG = np.array([12.0, 22.0]), np.array([30.0, 65.0])  # down or up, and sideways
-NEAREST_MM, FARTHEST_MM = 110.0, 430.0
+NEAREST_MM, FARTHEST_MM = 110.0, 330.0
 HINTS = ("Move your hand (arrows; PgUp, PgDn: nearer, farther)", "Button A: gallery wall (A)", "Button B: leave (Esc)")
 
 
@@ -43,7 +43,7 @@ class Watcher(App):
     @property
     def _fingertip_mm(self) -> Vec3:
         x, y, z = np.clip(self.pointer.cursor, -1, 1).tolist()
-        return 330 * x, -NEAREST_MM - (FARTHEST_MM - NEAREST_MM) * (1 - z) / 2, 150 * y - 30
+        return 260 * x, -NEAREST_MM - (FARTHEST_MM - NEAREST_MM) * (1 - z) / 2, 120 * y - 20
 
     def advance(self) -> None:
         """The head stays as it is until the eyes reach their limit, and then turns no more than it must."""
@@ -54,7 +54,7 @@ class Watcher(App):
     def show(self, stage: Stage) -> Scene:
         pitch, yaw = self._head_deg.tolist()
         head = translation(NECK_MM) @ rotation(Z, yaw) @ rotation(X, pitch) @ translation(np.negative(NECK_MM))
-        hand = Item("hand", self._fingertip_mm, turn_deg=(52, 0, 12), scale=0.62, bends=BENDS["point"])
+        hand = Item("hand", self._fingertip_mm, turn_deg=(52, 0, 12), scale=0.55, bends=BENDS["point"])
         stage.place("hand", hand, glide_s=0.2)
         stage.place("head", Item("head", tuple(head[:3, 3].tolist()), turn_deg=(pitch, 0, yaw)), glide_s=0.2)
         state: dict[str, str | int | float | None] = {"head_deg": round(yaw, 1)}
@@ -65,7 +65,7 @@ class Watcher(App):
         stage.place("bust", Item("bust", colour=self.colour))
         stage.place("floor", Item("floor", (0, 0, -700)))
         captions = [hints(*HINTS)]
-        return Scene(self.name, state, captions=captions, eye_mm=(0, -800, 10), target_mm=(0, 0, -35))
+        return Scene(self.name, state, captions=captions, eye_mm=(0, -680, 10), target_mm=(0, 0, -30))
 
 
 def _bearing_deg(origin: Array, target: Vec3) -> Array:
