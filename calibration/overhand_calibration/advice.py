@@ -65,7 +65,9 @@ def _size(geometry: TableGeometry) -> str:
     spare_mm, height_mm = _spare_mm(geometry), geometry.position_mm[2]
     if max(spare_mm[::2]) < _CUT_MM or max(spare_mm[1::2]) < _CUT_MM:
         return "The table is larger than the view. That works; raise the camera to use more of it."
-    spare = min(np.ptp(geometry.view_mm(geometry.shape), axis=0) / np.ptp(geometry.table.outline_mm, axis=0))
+    sides = polygons.sides(geometry.view_mm(geometry.shape))
+    room_mm = sides[:, :2] @ geometry.position_mm[:2] + sides[:, 2]
+    spare = float(np.min(room_mm / np.maximum(room_mm - spare_mm, 1)))
     lower_mm = max(1.2 * height_mm / spare, _LOWEST_MM)
     if spare > _SPARE_VIEW and lower_mm < height_mm - 100:
         return (

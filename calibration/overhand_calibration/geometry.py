@@ -10,6 +10,8 @@ from overhand_calibration.lens import Floats
 from overhand_messages.depth import Camera
 from overhand_messages.table import Table
 
+_DEEPEST_DIP_MM = 150.0  # what is deeper within the outline is floor
+
 
 class CameraPose:
     """A camera over the table's plane. Pixels are [column, row]; every method takes one point or an array."""
@@ -92,8 +94,9 @@ class TableGeometry(CameraPose):
     @cached_property
     def background_mm(self) -> NDArray[np.float32]:
         """The depth of what a hand is measured against: the surface on the table, and its plane elsewhere."""
-        known = self.on_table & (self.table.surface_mm > 0)
-        return np.where(known, self.table.surface_mm, self.plane_mm)
+        surface_mm = self.table.surface_mm
+        known = self.on_table & (surface_mm > 0) & (surface_mm < self.plane_mm + _DEEPEST_DIP_MM)
+        return np.where(known, surface_mm, self.plane_mm)
 
     @cached_property
     def on_table(self) -> NDArray[np.bool_]:

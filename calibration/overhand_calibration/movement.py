@@ -34,11 +34,12 @@ Samples = NDArray[np.uint16]
 class Movement:
     vacated: bool  # floor shows where the table was
     gained: bool  # something level with the table, perhaps a person, is where the floor was
+    uncovered: bool  # or where somebody was
     tilted: bool  # the surface has tilted, risen or sunk
     hidden: bool  # hardly any of the surface is where it was
 
     def __bool__(self) -> bool:
-        return self.vacated or self.gained or self.tilted or self.hidden
+        return self.vacated or self.gained or self.uncovered or self.tilted or self.hidden
 
 
 def sample(camera: Camera, image_mm: NDArray[np.uint16] | NDArray[np.float32]) -> Samples:
@@ -70,16 +71,18 @@ class Lookout:
         seen = remembered > _SILENT
         self._table = seen & (self._margin_mm > 0) & (np.abs(self._heights_mm) < -_FLOOR_MM / 2)
         self._floor = (self._margin_mm < 0) & ((remembered == 0) | (seen & (self._heights_mm < _FLOOR_MM)))
+        self._covered = (self._margin_mm < 0) & seen & (self._heights_mm > _EDGE_MM)
 
     def compare(self, samples: Samples) -> Movement:
         heights_mm, seen = self._height_mm(samples), samples > _SILENT
-        table = self._table & seen
+        table, level = self._table & seen, seen & (np.abs(heights_mm) < _LEVEL_MM)
         changes_mm = (heights_mm - self._heights_mm)[table]
         near = np.abs(changes_mm) < _EDGE_MM
         hidden = near.sum() < 0.1 * len(near)
         return Movement(
             vacated=bool(self._area_mm2[table & (heights_mm < _FLOOR_MM)].sum() > _VACATED_MM2),
-            gained=bool(self._area_mm2[self._floor & seen & (np.abs(heights_mm) < _LEVEL_MM)].sum() > _GAINED_MM2),
+            gained=bool(self._area_mm2[self._floor & level].sum() > _GAINED_MM2),
+            uncovered=bool(self._area_mm2[self._covered & level].sum() > _GAINED_MM2),
             tilted=bool(
                 near.sum() > 0.25 * self._table.sum() and _tilts(self._points_mm[table][near], changes_mm[near])
             ),
@@ -94,8 +97,8 @@ class Lookout:
         same = np.abs(samples.reshape(_ROWS, _COLUMNS) - before) < _EDGE_MM
         # A camera that slides along an edge sees it unchanged, so edges in both directions must hold.
         for depth_mm, holds in ((before, same), (before.T, same.T)):
-            edges = np.abs(depth_mm[1:] - depth_mm[:-1]) > 3 * _EDGE_MM
-            if edges.sum() < 10 or (holds[1:] & holds[:-1])[edges].mean() < 0.8:
+            edges = np.abs(depth_mm[2:] - depth_mm[:-2]) > 3 * _EDGE_MM  # the sample on the edge is silent
+            if edges.sum() < 10 or (holds[2:] & holds[:-2])[edges].mean() < 0.85:
                 return False
         return True
 

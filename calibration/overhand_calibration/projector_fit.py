@@ -26,6 +26,7 @@ TARGETS = len(_FIRST) + len(_SPREAD) + len(_CHECKS)
 _PICTURE_MARGIN = 0.05
 _BAD_TOUCH_MM = 9.0
 _BAD_ROUGH_TOUCH_MM = 25.0  # the rough map knows no keystone
+_ROUGH_REACH = 0.8  # so it aims only this share of the way to the edge
 _FEWEST_FOR_KEYSTONE = 8
 _FEWEST_TOUCHES, _FEWEST_CHECKS = 10, 3
 _NARROWEST_MM = 200.0
@@ -114,6 +115,8 @@ class Survey:
         middle_mm = corners_mm.mean(axis=0)
         if index < len(_SPREAD):  # a side may bulge beyond the line between its corners
             wanted_mm = pull_inside(area_mm, middle_mm, 2 * wanted_mm - middle_mm)
+        if len(self._targets) < _FEWEST_FOR_KEYSTONE:
+            wanted_mm = middle_mm + _ROUGH_REACH * (wanted_mm - middle_mm)
         return homography.apply(homography.invert(to_table), wanted_mm)
 
 

@@ -27,7 +27,7 @@ _ATTENTION = 0.25  # how far from the optical axis a table is expected, in radia
 _OVERLOOKED_SHARE = 0.15
 _BAND_MM = 20.0  # within this of a flat table's plane is table
 _ARM_MM = 130.0  # a narrower strip is no part of the table
-_OUTLINE_TOLERANCE_MM = 8.0
+_OUTLINE_TOLERANCE_MM = 6.0
 
 Mask = NDArray[np.bool_]
 
@@ -52,7 +52,7 @@ class Tabletop:
     def reaches_beyond(self, pose: CameraPose, outline_mm: ArrayLike) -> bool:
         """Whether it sticks out of an earlier outline, which is given in the frame of `pose`."""
         corners_mm = pose.from_camera(self.pose.to_camera(self.outline_mm))
-        return bool(polygons.margin_mm(outline_mm, corners_mm).min() < -2 * _OUTLINE_TOLERANCE_MM)
+        return bool(polygons.margin_mm(outline_mm, corners_mm).min() < -3 * _OUTLINE_TOLERANCE_MM)
 
 
 @dataclass
@@ -186,7 +186,7 @@ def _outline(surface: Surface, grid: _Grid, chosen: _Candidate, pose: CameraPose
     low_mm = high_mm = 0.0
     if not chosen.flat:
         low_mm, high_mm = np.percentile(chosen.plane.height_mm(grid.points_mm[chosen.cells]), [0.5, 99.5])
-    band_mm = _BAND_MM + 2 * surface.noise_mm
+    band_mm = _BAND_MM
     level = (surface.depth_mm > 0) & (height_mm >= low_mm - band_mm) & (height_mm <= high_mm + band_mm)
     # An arm at the table's height must not stretch it, so strips with floor on both sides go. Clutter stays.
     not_floor = (surface.depth_mm > 0) & (height_mm >= low_mm - band_mm)
@@ -202,7 +202,8 @@ def _outline(surface: Surface, grid: _Grid, chosen: _Candidate, pose: CameraPose
     def hull(mask: Mask) -> Floats:
         contours, _ = cv2.findContours(mask.astype(np.uint8), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE)
         pixels = np.concatenate(contours)[:, 0]
-        points_mm = pose.to_table(pixels, surface.depth_mm[pixels[:, 1], pixels[:, 0]])[:, :2]
+        # A flat table's rim reads too far, which would push it outward.
+        points_mm = pose.on_plane(pixels, 0.0 if chosen.flat else height_mm[pixels[:, 1], pixels[:, 0]])
         corners = cv2.approxPolyDP(cv2.convexHull(points_mm.astype(np.float32)), _OUTLINE_TOLERANCE_MM, closed=True)
         return polygons.anticlockwise(corners[:, 0].astype(np.float64))
 

@@ -38,7 +38,7 @@ class Watch:
         same_plane = abs(top.plane.below_mm - former.plane.below_mm) < 20
         grown = same_plane and top.reaches_beyond(former.pose, former.outline_mm)
         self._calm_s, self._doubtful_until_s, self._suspects = time_s, time_s + _AFTER_FALSE_ALARM_S, False
-        return _is_certain(signs) or (signs.gained and grown) or (signs.hidden and replaced)
+        return _is_certain(signs) or ((signs.gained or signs.uncovered) and grown) or (signs.hidden and replaced)
 
 
 def _is_certain(signs: Movement) -> bool:
