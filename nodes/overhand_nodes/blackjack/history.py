@@ -2,7 +2,7 @@
 
 import csv
 from collections.abc import Iterable
-from typing import TextIO
+from typing import IO
 
 from overhand.recording.export_csv import as_text
 from overhand_messages.game import RoundResult
@@ -12,7 +12,7 @@ from overhand_nodes.blackjack.ledger import HANDS_APART
 COLUMNS = ["round", "time", "seat", "player", "name", "staked", "net", "bankroll", "outcomes", "cards", "dealer_cards"]
 
 
-def write_csv(rounds: Iterable[tuple[str, RoundResult]], file: TextIO) -> None:
+def write_csv(rounds: Iterable[tuple[str, RoundResult]], file: IO[str]) -> None:
     """`rounds` are pairs of a time and a result."""
     writer = csv.writer(file, lineterminator="\n")
     writer.writerow(COLUMNS)

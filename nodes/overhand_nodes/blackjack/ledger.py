@@ -130,6 +130,12 @@ class Ledger:
                 row = (result.round, seat.seat, seat.player, seat.name, staked, net, after, *hands)
                 db.execute("INSERT INTO results VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", row)
 
+    def forget_after(self, last_round: int) -> None:
+        """Only for a replay's copy, which is about to play the later rounds again."""
+        with self._reporting(), self._db as db:
+            db.execute("DELETE FROM rounds WHERE id > ?", (last_round,))
+            db.execute("DELETE FROM results WHERE round > ?", (last_round,))
+
     def rounds(self, first: int = 0) -> Iterator[tuple[str, RoundResult]]:
         """Each round from `first` on, with its time in UTC."""
         query = """SELECT round, time, dealer_cards, seat, player, net, bankroll, name, staked, cards, outcomes

@@ -51,6 +51,7 @@ def agrees(ledger: Ledger, game: Game, cards: Round) -> bool:
 
 
 def catch_up(ledger: Ledger, game: Game, cards: Round) -> None:
-    """Bring a replay's ledger, which is from the start of the recording, up to a later moment."""
+    """Bring a replay's ledger, which was copied at another moment, into line with the game."""
+    ledger.forget_after(game.round - (not cards.is_over))
     gone = [player for seat in game.seats if (player := ledger.occupant(seat.number))]
     ledger.save(*(Player(player.id, player.name, None, player.bankroll) for player in gone), *players_of(game, cards))

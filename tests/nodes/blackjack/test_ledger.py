@@ -2,6 +2,7 @@
 
 import random
 import sqlite3
+from collections import defaultdict
 from contextlib import closing
 
 import pytest
@@ -65,6 +66,17 @@ def test_a_successor_carries_on_undisturbed_from_any_moment(table, tmp_path, rep
     assert steady.game.next_player > 4  # somebody has run out of chips
     for topic in ("game", "rounds", "sound", "bet_limits"):
         assert disturbed.sent(topic) == steady.sent(topic)
+
+
+def test_a_replay_may_start_from_a_ledger_that_is_ahead_of_it(table):
+    at = table(**BRISK)
+    at.play_until(on_turn(1))
+    early = {topic: list(packets) for topic, packets in at.packets.items()}
+    at.play_rounds(2)
+    first_time, at.packets = at.rounds, defaultdict(list, early)
+    at.replace_node()
+    at.play_rounds(2)
+    assert at.rounds == first_time
 
 
 def test_the_real_ledger_outranks_a_predecessor_that_did_not_keep_it(table, tmp_path):
