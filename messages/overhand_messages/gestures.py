@@ -46,6 +46,7 @@ class SeatState(Struct):
     choosing: float | None = None  # the bet that an open hand's height now stands for
     gesture: ActionName | None = None  # what is being recognised
     progress: float = 0.0  # toward it, from 0 to 1
+    in_reach: bool = False  # a palm is near enough to the seat's centre to gesture
 
 
 class Seats(Message):

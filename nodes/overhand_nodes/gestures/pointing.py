@@ -10,8 +10,8 @@ from overhand_nodes.gestures.sample import Point, Sample, degrees_apart
 
 #: A finger whose upper side is lower than this may be on the table.
 CLEAR_MM = 28.0
-#: The least angle between a V's tips, seen from the palm's centre.
-SPREAD_DEG = 13.0
+#: The least angle between a V's tips, seen from the palm's centre: about a finger fits between them.
+SPREAD_DEG = 19.0
 #: A finger that falls more steeply than this from the palm is poised to tap, or is hanging slack.
 STEEPEST = math.tan(math.radians(32))
 #: A pose that has been used counts again once the hand has been out of it for this long.

@@ -56,6 +56,7 @@ class SeatReader:
         readers = self._seen(time_s)
         state = SeatState(self.number, body_seen or bool(readers))
         state.hands_mm = [(reader.hand.position_mm[0], reader.hand.position_mm[1]) for reader in readers]
+        state.in_reach = any(reader.sample.from_seat_mm <= self._limits.reach_mm for reader in readers)
         if choosers := [reader.betting for reader in readers if reader.betting.choosing is not None]:
             state.choosing = max(choosers, key=lambda betting: (betting.progress, betting.choosing)).choosing
         leading = max((reader.leading for reader in readers), key=lambda machine: machine.progress, default=None)

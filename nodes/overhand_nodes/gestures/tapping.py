@@ -116,7 +116,7 @@ class Tapping(Machine):
 
     def _judge(self, track: _Track, sample: Sample) -> Verdict | None:
         first, last = track.contact[0], track.contact[-1]
-        rested, slid = last.time_s - first.time_s > CONTACT_S, first.palm.across_to(last.palm) > STRAY_MM
+        rested, slid = last.time_s - first.time_s > CONTACT_S, first.palm.across_to(sample.palm_now) > STRAY_MM
         if not (rested or slid or track.has_lifted):
             return None
         track.contact = []

@@ -57,6 +57,6 @@ class Practice(Node):
         if self._seat and message.seats and all(state.number != self._seat for state in message.seats):
             raise UserError(f"there is no seat {self._seat}: this table has {len(message.seats)}")
         for state in message.seats:
-            if state.hands_mm and self._seat in (None, state.number):
+            if state.in_reach and self._seat in (None, state.number):
                 self._session.begin(state.number, self.origin_ns, self._done)
                 return

@@ -10,12 +10,12 @@ from overhand_messages.gestures import ACTION_OF, Action, Attempt, Prompt, Promp
 from overhand_nodes.practice.outcome import result_of
 
 INSTRUCTIONS: dict[PromptName, str] = {
-    "bet": "Bet: hold your hand open, then close it",
-    "tap": "Hit: tap the table",
-    "draw": "Hit: draw your open hand toward you",
-    "sweep": "Stand: sweep your open hand sideways",
-    "point": "Double: point one finger at the dealer",
-    "vee": "Split: point a V at the dealer",
+    "bet": "Hold your hand open, then close it",
+    "tap": "Tap the table",
+    "draw": "Draw your open hand toward you",
+    "sweep": "Sweep your open hand sideways",
+    "point": "Point one finger at the dealer",
+    "vee": "Point a V at the dealer",
     "nothing": "No gesture: reach in, rest, and withdraw",
 }
 WAITING = Prompt(None, None, "Put a hand over a seat to begin")

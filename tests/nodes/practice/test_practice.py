@@ -11,7 +11,7 @@ from overhand_nodes.practice.outcome import result_of
 
 
 def seats(hand_at=None):
-    return Seats([SeatState(n, n == hand_at, [(0, 0)] * (n == hand_at)) for n in (1, 2, 3)])
+    return Seats([SeatState(n, True, [(0, 0)], in_reach=n == hand_at) for n in (1, 2, 3)])
 
 
 def sit_through(node, answer, seat=2):
