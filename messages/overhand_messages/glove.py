@@ -10,6 +10,7 @@ from overhand import Delivery, Message
 from overhand_messages.units import Quaternion, Vec3
 
 Button = Literal["a", "b", "c", "d"]
+BUTTONS: tuple[Button, ...] = ("a", "b", "c", "d")
 #: Thumb, index, middle, ring and little finger.
 Bends = tuple[float, float, float, float, float]
 STRAIGHT, BENT = 0.0, 63.0

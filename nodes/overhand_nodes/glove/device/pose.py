@@ -16,7 +16,7 @@ _THINNEST_MM = 6.0  # LEDs closer to a line than this say too little about the t
 class Pose(NamedTuple):
     position_mm: Vec3
     orientation: Quaternion
-    leds: int  # at most 2 if the orientation is the old one
+    leds: int | None  # at most 2 if the orientation is the old one
 
 
 def fit_pose(seen_mm: Mapping[int, Vec3], model_mm: Sequence[Vec3], last: Quaternion) -> Pose | None:

@@ -6,7 +6,7 @@ from msgspec import Meta
 
 from overhand import Node, Output, Role, every
 from overhand_messages.controls import Key
-from overhand_messages.glove import Button, Glove, GloveVolume
+from overhand_messages.glove import BUTTONS, Glove, GloveVolume
 from overhand_messages.physics import PhysicsControl
 from overhand_nodes.glove.device.readings import ReportReadings
 from overhand_nodes.glove.quaternions import from_angles
@@ -14,8 +14,6 @@ from overhand_nodes.glove.script import Step
 from overhand_nodes.glove.simulator.hardware import SHAPE, TOWER, HandState, Hardware
 from overhand_nodes.glove.simulator.performer import Performer
 from overhand_nodes.glove.steering import Steering
-
-_BUTTONS: tuple[Button, ...] = ("a", "b", "c", "d")
 
 
 class SimulatedGlove(Node):
@@ -79,7 +77,7 @@ class SimulatedGlove(Node):
             GloveVolume().position_mm(performer.cursor),
             from_angles(0, 0, performer.roll_deg),
             performer.bends,
-            [button for button in _BUTTONS if button in performer.buttons],
+            [button for button in BUTTONS if button in performer.buttons],
         )
 
     def _steps(self) -> list[Step]:

@@ -1,0 +1,1 @@
+"""A glove at the blackjack table."""
