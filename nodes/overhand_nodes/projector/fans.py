@@ -60,9 +60,10 @@ def _rows(room: Vec2, angles_deg: tuple[float, ...], columns: int) -> tuple[list
     step = _share(room[0] - max(width for width, _ in extents), columns, STEP_MM)
     row_step = _share(room[1] - max(height for _, height in extents), rows, ROW_STEP_MM)
     # Each card's top left corner is on a grid, so that a turned card covers no more of an index than a straight one.
+    # In the first row, a crosswise card is level with the others' middles.
     corners = [(n % columns * step, n // columns * row_step) for n in range(len(extents))]
     width = max(x + w for (x, _), (w, _) in zip(corners, extents, strict=True))
-    height = max(y + h for (_, y), (_, h) in zip(corners, extents, strict=True))
+    height = max(CARD_MM[1], *(y + h for (_, y), (_, h) in zip(corners, extents, strict=True)))
     places = [
         (x + w / 2 - width / 2, height - y - max(h, CARD_MM[1] * (y == 0)) / 2)
         for (x, y), (w, h) in zip(corners, extents, strict=True)

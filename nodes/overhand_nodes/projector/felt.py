@@ -73,7 +73,7 @@ def printing(layout: Layout, rules: Rules) -> list[Stroke]:
     for place, art in (
         (layout.rack, (furniture.rack,)),
         (layout.discards, (furniture.discard_tray,)),
-        (layout.placard, (furniture.placard, wording.limits(rules))),
+        (layout.placard, (furniture.placard, wording.limits(rules), wording.payout(rules))),
         (layout.shoe, None),
     ):
         if place:

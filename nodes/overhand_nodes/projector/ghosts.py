@@ -1,6 +1,6 @@
 """The players' hands as the vision node reports them, for a viewer who has a screen and no table."""
 
-from math import atan2, dist, radians
+from math import dist, radians
 
 from overhand_messages.hands import Hand, Hands, Shape
 from overhand_nodes.projector.art import hands as art
@@ -36,7 +36,7 @@ class Ghost:
         fallen, flip = pose.shifted(2 + height_mm * 0.09, -3 - height_mm * 0.13), -1.0 if self.is_left else 1.0
         return [
             Sprite((art.ghost_shadow, self.shape), fallen.at(0, 0, 0, 3), tint(opacity=0.34), flip),
-            Sprite((art.ghost, self.shape), pose, tint(opacity=0.8), flip),
+            Sprite((art.ghost, self.shape), pose, tint(opacity=0.72), flip),
         ]
 
 
@@ -71,7 +71,4 @@ def _shape(hand: Hand) -> Shape:
 def _angle(layout: Layout, hand: Hand) -> float:
     if hand.heading_deg is not None:
         return -radians((hand.heading_deg + 180) % 360 - 180)
-    if hand.seat in layout.seats:
-        (x, y, _), (body_x, body_y) = hand.position_mm, layout.seats[hand.seat].body_mm
-        return atan2(body_x - x, y - body_y)
-    return 0.0
+    return layout.seats[hand.seat].arm_angle(hand.position_mm[:2]) if hand.seat in layout.seats else 0.0

@@ -67,8 +67,8 @@ def labels(now: Situation) -> dict[Label, Art]:
     seat, number = now.seat, now.seat.number
     found: dict[Label, Art] = {}
     if seat.player is not None:
-        art = (signs.name_plate, seat.name or f"Seat {number}", wording.amount(seat.bankroll))
-        found[Label(number, "plate", sizes.PLATE_MM, (-70, -140))] = art
+        art: Art = (signs.name_plate, seat.name or f"Seat {number}", wording.amount(seat.bankroll))
+        found[Label(number, "plate", sizes.PLATE_MM, (-100, -142))] = art
     for action, gesture in now.hinted.items():
         art = (signs.hint, action, gesture, action == seat.advice)
         found[Label(number, action, sizes.HINT_MM, HINT_PLACES[action])] = art

@@ -40,6 +40,10 @@ class SeatLayout:
     def ring_mm(self) -> float:
         return sizes.RING_MM * self.pose.scale
 
+    def arm_angle(self, palm_mm: Vec2) -> float:
+        """Of an arm that reaches from this seat's player to a point."""
+        return atan2(self.body_mm[0] - palm_mm[0], palm_mm[1] - self.body_mm[1])
+
 
 @dataclass(frozen=True)
 class Layout:
@@ -115,6 +119,8 @@ def _try_scale(table: Table, area: Points, felt: Points, scale: float, is_last: 
         found = _nudge(wanted, [*taken, *filter(None, furniture)], seats, felt)
         furniture.append(found or (wanted if is_last and len(furniture) < 2 else None))
     shoe, discards, placard, emblem = furniture
+    if emblem and abs(emblem.pose.y - dealer.at(0, 30).y) > 20:  # an ornament is not worth crowding the table for
+        emblem = None
     if not (shoe and discards):
         return None
     return Layout(

@@ -9,14 +9,13 @@ from overhand_nodes.projector.art.canvas import GOLD
 from overhand_nodes.projector.sprites import Arc, Pose, Sprite, Stroke, tint
 
 PERIOD_S = 1.6
-STEPS = 24
 HAND_SCALE = 0.23
 #: The index fingertip, from the palm.
 TIP_MM = (-28 * HAND_SCALE, 108 * HAND_SCALE)
 
 
 def mime(gesture: GestureName, hint: Pose, time_s: float) -> list[Stroke]:
-    phase = int(time_s / PERIOD_S * STEPS) % STEPS / STEPS
+    phase = time_s / PERIOD_S % 1
     palm = hint.at(2, 10)
     match gesture:
         case "tap":

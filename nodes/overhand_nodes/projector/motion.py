@@ -90,10 +90,6 @@ class Stage:
             moves[key] = move
         self._moves = moves
 
-    def pose_of(self, key: Hashable, time_s: float) -> Pose | None:
-        move = self._moves.get(key)
-        return move and move.pose(move.share(time_s))
-
     def is_moving(self, time_s: float) -> bool:
         return any(move.share(time_s) < 1 for move in self._moves.values())
 

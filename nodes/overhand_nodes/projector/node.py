@@ -21,9 +21,7 @@ if TYPE_CHECKING:
     from overhand_nodes.projector.scene import Scene
     from overhand_nodes.projector.sprites import Stroke
 
-KEYS_HELP = (
-    "V: what the depth camera sees  ·  F1: hide this help  ·  F2: set-up  ·  F3, F4: volume  ·  F11: full screen"
-)
+KEYS_HELP = "V: depth camera's view  ·  F1: hide help  ·  F2: set-up  ·  F3, F4, F5: sound  ·  F11: full screen"
 #: While the camera's frames keep coming they pace the pictures; the timer takes over after this long without one.
 CAMERA_SILENCE_S = 0.1
 
@@ -40,10 +38,8 @@ class Projector(SketchHost):
     help: bool | None = None  # list the keys; by default only with a simulated camera; F1 switches it
 
     def prepare(self) -> None:
-        from overhand_nodes.projector import layout, scene
         from overhand_nodes.projector.display import Display
 
-        self._make_scene = lambda table: scene.Scene(layout.lay_out(table))
         self._display = Display(self.surface)
         self._table: Table | None = None
         self._scene: Scene | None = None
@@ -53,16 +49,15 @@ class Projector(SketchHost):
         self._hands: Hands | None = None
         self._seats: Seats | None = None
         self._debug_view: DebugView | None = None
-        self._drawn: list[Stroke] = []
+        self._drawn: tuple[list[Stroke], Framing] | None = None
         self._problem = self._play_help = ""
         self._seats_s = -1.0
 
-    def retune(self, parameter: str) -> None:
-        super().retune(parameter)
-        self._display.spoil()
-
     def on_table(self, table: Table) -> None:
-        self._table, self._scene = table, self._make_scene(table)
+        from overhand_nodes.projector.layout import lay_out
+        from overhand_nodes.projector.scene import Scene
+
+        self._table, self._scene = table, Scene(lay_out(table))
         if self._game:
             self._scene.see_game(self._game, self.time_s)
         if self._prompt:
@@ -80,7 +75,8 @@ class Projector(SketchHost):
         self._seats, self._seats_s = seats, self.time_s
         if self._scene and not self.shows_sketch:
             self._scene.see_seats(seats, self.origin_ns, self.time_s)
-            if not self.context.realtime or self.camera_view or self._scene.strokes(self.time_s) != self._drawn:
+            is_stale = not self.context.realtime or self.camera_view
+            if is_stale or (self._scene.strokes(self.time_s), self._framing()) != self._drawn:
                 self.show()
 
     @optional
@@ -102,7 +98,7 @@ class Projector(SketchHost):
         self._hands = hands
         if self._scene:
             is_drawn = self.context.scratch if self.draw_hands is None else self.draw_hands
-            self._scene.see_hands(hands if is_drawn else Hands([]), self.time_s)
+            self._scene.see_hands(hands, self.time_s, is_drawn)
 
     @optional
     def on_depth(self, depth: Depth) -> None:
@@ -150,8 +146,9 @@ class Projector(SketchHost):
             self._display.spoil()
             return
         if self._table and self._scene:
-            self._drawn = self._scene.strokes(self.time_s)
-            self._display.show(self._table, self._scene.layout, framing, self._drawn)
+            strokes = self._scene.strokes(self.time_s)
+            self._display.show(self._table, self._scene.layout, framing, strokes)
+            self._drawn = strokes, framing
             if self._scene.is_moving(self.time_s):
                 self.invalidate()
         else:

@@ -103,11 +103,13 @@ class Painter:
         gl.glDrawArrays(gl.GL_TRIANGLES, 0, len(vertices) // (9 * 4))
 
     def _meshes(self, strokes: Sequence[Stroke]) -> dict[Stroke, Mesh]:
-        try:
-            return {stroke: self._shown.get(stroke) or self._mesh(stroke) for stroke in strokes}
-        except Full:
-            self._atlas.clear(self._atlas.px_per_mm)
-            return {stroke: self._mesh(stroke) for stroke in strokes}
+        known, px_per_mm = self._shown, self._atlas.px_per_mm
+        while True:
+            try:
+                return {stroke: known.get(stroke) or self._mesh(stroke) for stroke in strokes}
+            except Full:
+                self._atlas.clear(px_per_mm)
+                known, px_per_mm = {}, px_per_mm * 0.8  # should even this one picture not fit
 
     def _mesh(self, stroke: Stroke) -> Mesh:
         strip = self._sprite_strip(stroke) if isinstance(stroke, Sprite) else self._arc_strip(stroke)

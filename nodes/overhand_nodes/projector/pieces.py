@@ -19,7 +19,7 @@ Things = Iterator[tuple[Hashable, Thing]]
 CARD_BACK = (cards.back,)
 CARD_SHADOW = (shadow, sizes.CARD_MM, cards.CORNER_MM, 2.0)
 CHIP_SHADOW = (shadow, (sizes.CHIP_MM + 1, sizes.CHIP_MM + 4), sizes.CHIP_MM / 2, 2.2)
-TALLEST_STACK_MM = 15.0
+TALLEST_STACK_MM = 13.0
 DISCARD_LAYERS = 8
 
 
@@ -55,14 +55,14 @@ def players_things(layout: Layout, game: Game, seat: GameSeat, bank: Pose) -> Th
 
 
 def bank_on(plate: Pose) -> Pose:
-    return plate.at(25 - sizes.PLATE_MM[0] / 2, -4, 0, 0.92)
+    return plate.at(20 - sizes.PLATE_MM[0] / 2, -4)
 
 
 def bank_things(seat: GameSeat, bank: Pose) -> Things:
     """One stack that hints at the bankroll beside it."""
     value = max((value for value in chips.COLOURS if 4 * value <= seat.bankroll), default=1.0)
     for index, chip in enumerate(stack_of([value] * min(int(seat.bankroll / value), 6), bank)):
-        yield ("bank", seat.number, index), structs.replace(chip, level=Level.LABELS, shadow=None)
+        yield ("bank", bank, index), structs.replace(chip, level=Level.LABELS)
 
 
 def stack_of(values: list[float], pose: Pose, source: Pose | None = None, is_gone: bool = False) -> list[Thing]:

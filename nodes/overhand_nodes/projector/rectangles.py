@@ -26,7 +26,7 @@ class Rectangle(Struct, frozen=True):
 
     @property
     def half_mm(self) -> Points:
-        return np.array(self.size) * (self.pose.scale / 2)
+        return np.array(self.size, np.float64) * (self.pose.scale / 2)
 
     @property
     def corners(self) -> Points:

@@ -14,7 +14,7 @@ from overhand_nodes.projector.labels import Label, Labels, arms
 from overhand_nodes.projector.layout import Layout
 from overhand_nodes.projector.mimes import mime
 from overhand_nodes.projector.motion import Level, Stage, Thing
-from overhand_nodes.projector.sprites import Sprite, Stroke, tint
+from overhand_nodes.projector.sprites import Pose, Sprite, Stroke, tint
 
 #: How long a gesture's name stays up once it has been obeyed.
 ECHO_S = 0.9
@@ -32,6 +32,8 @@ class Scene:
         self._seats, self._seats_ns = Seats([]), 0
         self._echoes: dict[int, tuple[ActionName, float]] = {}
         self._situations: list[Situation] = []
+        self._places: dict[tuple[int, str], Pose] = {}
+        self._hands = Hands([])
         self._words: tuple[object, ...] = ()
 
     def see_game(self, game: Game, time_s: float) -> None:
@@ -51,8 +53,9 @@ class Scene:
         if self._game is None or (seat and action.action in seat.legal and action.action != "bet"):
             self._echoes[action.seat] = action.action, time_s + ECHO_S
 
-    def see_hands(self, seen: Hands, time_s: float) -> None:
-        self._ghosts.see(self.layout, seen, time_s)
+    def see_hands(self, seen: Hands, time_s: float, is_drawn: bool) -> None:
+        self._hands = seen
+        self._ghosts.see(self.layout, seen if is_drawn else Hands([]), time_s)
 
     def is_moving(self, time_s: float) -> bool:
         return self._stage.is_moving(time_s) or any(now.hinted for now in self._situations)
@@ -69,7 +72,7 @@ class Scene:
                 stack = pieces.stack_of(chips.chips_for(now.choosing), fans.stacks(seat, 0, 1, 1)[0])
                 levels[Level.PIECES] += [Sprite(chip.art, chip.pose, tint(opacity=0.75)) for chip in stack]
             for action, gesture in now.hinted.items():
-                if pose := self._stage.pose_of((seat.number, action), time_s):
+                if pose := self._places.get((seat.number, action)):
                     levels[Level.LABELS] += mime(gesture, pose, time_s)
         ghosts = self._ghosts.strokes(time_s)
         return [*levels[Level.FELT], *levels[Level.PIECES], *ghosts, *levels[Level.LABELS], *levels[Level.AIR]]
@@ -84,7 +87,7 @@ class Scene:
             for now in self._situations
         }
         banner = guidance.banner(game, left_s, self._prompt, layout.dealer_cards.size)
-        have_moved = self.labels.update(list(labels), arms(layout, self._seats.seats), time_s)
+        have_moved = self.labels.update(list(labels), arms(layout, self._seats.seats, self._hands), time_s)
         if is_new_game or have_moved or self._words != (labels, headlines, banner):
             self._words = labels, headlines, banner
             self.things = self._things(labels, headlines, banner)
@@ -107,12 +110,13 @@ class Scene:
     ) -> dict[Hashable, Thing]:
         layout, game = self.layout, self._game or Game()
         things = dict(pieces.dealers_things(layout, game))
-        places = {(label.seat, label.name): place.pose for label, place in self.labels.places.items()}
+        self._places = places = {(label.seat, label.name): place.pose for label, place in self.labels.places.items()}
         if banner:
             things["banner"] = Thing(banner, layout.dealer_cards.pose.at(0, -12), Level.FELT, delay_s=0.3)
         for label, art in labels.items():
             if pose := places.get((label.seat, label.name)):
-                things[label.seat, label.name] = Thing(art, pose, Level.LABELS)
+                # Known by its place, a label fades from one to the next instead of crossing the hand.
+                things[label.name, pose] = Thing(art, pose, Level.LABELS)
         for now in self._situations:
             number, place = now.seat.number, layout.seats[now.seat.number]
             plate = places.get((number, "plate"))

@@ -16,10 +16,14 @@ def limits(rules: Rules) -> str:
     return f"{amount(rules.min_bet)} – {amount(rules.max_bet)}"
 
 
+def payout(rules: Rules) -> str:
+    return f"Blackjack pays {_odds(rules.blackjack_pays)}"
+
+
 def printed_rules(rules: Rules) -> tuple[str, str, str]:
     stands_on = rules.dealer_stands_on
     return (
-        f"BLACKJACK PAYS {_odds(rules.blackjack_pays).upper()}",
+        payout(rules).upper(),
         f"Dealer must hit soft {stands_on}"
         if rules.dealer_hits_soft
         else f"Dealer must draw to {stands_on - 1} and stand on all {stands_on}s",

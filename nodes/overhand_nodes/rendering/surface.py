@@ -18,8 +18,8 @@ class Surface:
     """Drawing goes to a layer that keeps its picture, so that a part can be redrawn and a hidden window read back."""
 
     def __init__(self, title: str, size: tuple[int, int], placement: Placement, visible: bool, has_depth: bool) -> None:
-        self._is_visible, self._has_depth = visible, has_depth
-        config = gl.Config(major_version=3, minor_version=3, double_buffer=True)
+        self._is_visible, self._has_depth, self._has_pointer = visible, has_depth, True
+        config = gl.Config(major_version=3, minor_version=3, double_buffer=True)  # type: ignore[abstract]
         #: The pyglet window, whose `projection` and `view` pyglet's own sprites, shapes and labels follow.
         self.window: Any = pyglet.window.Window(
             *size, title, resizable=True, visible=visible, vsync=False, config=config
@@ -50,7 +50,7 @@ class Surface:
 
     def clear(self, colour: Colour = (0, 0, 0)) -> None:
         self.layer.bind()
-        gl.glClearColor(*(channel / 255 for channel in colour), 1)
+        gl.glClearColor(colour[0] / 255, colour[1] / 255, colour[2] / 255, 1)
         gl.glClear(gl.GL_COLOR_BUFFER_BIT | gl.GL_DEPTH_BUFFER_BIT)
 
     def show_image(self, image: NDArray[np.uint8], box: Box | None = None) -> Box:
@@ -96,6 +96,11 @@ class Surface:
             self.present()
         waiting, self._events.waiting = self._events.waiting, []
         return waiting
+
+    def show_pointer(self, is_shown: bool) -> None:
+        if self._is_visible and is_shown != self._has_pointer:
+            self._has_pointer = is_shown
+            self.window.set_mouse_visible(is_shown)
 
     def follow_window(self) -> bool:
         """Take the window's size, and say whether that changed anything."""

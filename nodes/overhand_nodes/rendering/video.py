@@ -5,14 +5,13 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 from PIL import GifImagePlugin, Image
 
 from overhand.errors import Fatal
 from overhand_nodes.rendering.images import Rgb
+from overhand_nodes.rendering.palette import Palette
 
-GIF_MAX_WIDTH = 960
-#: A pixel that has changed by less than this, in every channel, is left as a GIF already shows it.
-GIF_TOLERANCE = 6
 GIF_CLEAR = 255
 
 
@@ -74,47 +73,46 @@ class Mp4(Video):
 
 
 class Gif(Video):
-    """Each frame holds only the pixels that changed, with a palette of their own."""
+    """Each frame holds only the pixels that changed."""
 
-    _shown: Rgb | None = None
+    _shown: NDArray[np.uint8] | None = None
     #: A frame is written once the next one tells how long it lasts: its image, its corner and its number.
     _pending: tuple[Image.Image, tuple[int, int], int] | None = None
+
+    def __init__(self, path: Path, fps: float, from_s: float, max_width: int) -> None:
+        super().__init__(path, fps, from_s)
+        self._max_width, self._palette = max_width, Palette()
 
     def _write(self, picture: Rgb | None) -> None:
         if picture is None:
             return
-        image = Image.fromarray(picture)
         if self._shown is None:
-            image.thumbnail((GIF_MAX_WIDTH, GIF_MAX_WIDTH), Image.Resampling.LANCZOS, reducing_gap=None)
-            self._size, self._shown = image.size, np.array(image)
-            self._start()
-            self._queue(self._shown, np.ones(self._shown.shape[:2], bool))
-            return
-        pixels = np.asarray(image.resize(self._size, Image.Resampling.LANCZOS))
-        changed = (np.maximum(pixels, self._shown) - np.minimum(pixels, self._shown)).max(axis=2) >= GIF_TOLERANCE
+            self._start(picture)
+        pixels = np.asarray(Image.fromarray(picture).resize(self._size, Image.Resampling.HAMMING))
+        indices = self._palette.index(pixels)
+        changed = indices != self._shown
+        if self._palette.is_worn_out(pixels, indices):
+            self._palette = Palette()
+            indices, changed[:] = self._palette.index(pixels), True
+        self._shown = indices
         if changed.any():
-            self._shown[changed] = pixels[changed]
-            self._queue(pixels, changed)
+            self._flush()
+            rows, columns = np.flatnonzero(changed.any(axis=1)), np.flatnonzero(changed.any(axis=0))
+            part = np.s_[rows[0] : rows[-1] + 1, columns[0] : columns[-1] + 1]
+            frame = Image.fromarray(np.where(changed[part], indices[part], np.uint8(GIF_CLEAR)))
+            frame.putpalette(self._palette.colours.round().astype(np.uint8).tobytes().ljust(768, b"\0"))
+            self._pending = frame, (int(columns[0]), int(rows[0])), self._count
 
-    def _start(self) -> None:
+    def _start(self, picture: Rgb) -> None:
+        height, width = picture.shape[:2]
+        scale = min(self._max_width / width, 1)
+        self._size = max(round(width * scale), 1), max(round(height * scale), 1)
         try:
             self._file = self._path.open("wb")
         except OSError as error:
             raise Fatal(f"cannot write {self._path}: {error.strerror}") from None
         header, _ = GifImagePlugin.getheader(Image.new("P", self._size), info={"loop": 0})
         self._file.writelines(header)
-
-    def _queue(self, pixels: Rgb, changed: Any) -> None:
-        self._flush()
-        rows, columns = np.flatnonzero(changed.any(axis=1)), np.flatnonzero(changed.any(axis=0))
-        part = np.s_[rows[0] : rows[-1] + 1, columns[0] : columns[-1] + 1]
-        colours = GIF_CLEAR if changed.mean() > 0.25 else 63
-        reduced = Image.fromarray(pixels[changed][None]).quantize(colours, Image.Quantize.MAXCOVERAGE, kmeans=1)
-        indices = np.full(changed[part].shape, GIF_CLEAR, np.uint8)
-        indices[changed[part]] = np.asarray(reduced)[0]
-        frame = Image.fromarray(indices)
-        frame.putpalette(bytes(reduced.getpalette() or []).ljust(768, b"\0"))
-        self._pending = frame, (int(columns[0]), int(rows[0])), self._count
 
     def _flush(self) -> None:
         if self._pending:
@@ -128,7 +126,3 @@ class Gif(Video):
             self._flush()
             self._file.write(b";")
             self._file.close()
-
-
-def open_video(path: Path, fps: float, gif_fps: float, from_s: float) -> Video:
-    return Gif(path, gif_fps, from_s) if path.suffix.lower() == ".gif" else Mp4(path, fps, from_s)

@@ -14,6 +14,7 @@ from overhand_messages.controls import Key, Mouse
 from overhand_messages.units import Vec2
 from overhand_messages.windows import Frame
 from overhand_nodes.rendering import placement
+from overhand_nodes.rendering.backlog import Backlog
 from overhand_nodes.rendering.placement import Placement
 
 if TYPE_CHECKING:
@@ -23,7 +24,8 @@ if TYPE_CHECKING:
 
 MARK_KEY, NEXT_SCREEN_KEY, FULLSCREEN_KEY = "f8", "f10", "f11"
 EVENTS_HZ = 60
-QUEUED_S = 0.002
+#: On a full screen, an idle mouse pointer is hidden after this long.
+POINTER_S = 3.0
 
 Pixels = Annotated[int, Meta(ge=64, le=8192)]
 
@@ -37,12 +39,13 @@ class WindowNode(Node):
     remembered_as: ClassVar[str] = ""
     has_depth_buffer: ClassVar[bool] = False
 
-    width: Pixels = 1280
-    height: Pixels = 720
+    width: Pixels = 1280  # of the window, in pixels, unless it fills the screen
+    height: Pixels = 720  # likewise
     screen: Annotated[int, Meta(ge=1)] | None = None  # counted from 1; by default the one last chosen with F10
     fullscreen: bool | None = None  # by default as last chosen with F11
     fps: Annotated[float, Meta(ge=1, le=240)] = 30.0  # of animations, and of an .mp4
-    gif_fps: Annotated[float, Meta(ge=1, le=50)] = 12.5
+    gif_fps: Annotated[float, Meta(ge=1, le=50)] = 12.5  # of a .gif
+    gif_width: Pixels = 960  # a wider picture is scaled down to this
     video_from_s: Annotated[float, Meta(ge=0)] = 0.0  # when `--video` starts
 
     keys: Output[Key]
@@ -52,8 +55,6 @@ class WindowNode(Node):
 
     _surface: Surface
     _video: Video | None
-    _answered_s: float
-    _idle_since_s: float
 
     @property
     def surface(self) -> Surface:
@@ -92,11 +93,9 @@ class WindowNode(Node):
     def show(self) -> None:
         """Draw now, in answer to the message being handled. On a virtual clock, only pictures that are saved count."""
         self._is_stale = True
-        # Messages that queued up during the last picture are drawn together, or a slow window would never catch up.
-        is_behind = self.origin_ns / 1e9 > self._answered_s and time.perf_counter() - self._idle_since_s < QUEUED_S
-        if self.context.realtime and not is_behind:
+        if self.context.realtime and not self._backlog.should_skip(self.origin_ns, 1 / self.fps):
             self._paint(answers_input=True)
-            self._answered_s, self._idle_since_s = self.origin_ns / 1e9, time.perf_counter()
+            self._backlog.note_picture(self.origin_ns)
 
     def move_to(self, screen: int, fullscreen: bool) -> None:
         """Go to a screen, counted from 1, and open there from now on."""
@@ -110,7 +109,7 @@ class WindowNode(Node):
 
     def setup(self) -> None:
         from overhand_nodes.rendering.opengl import open_surface
-        from overhand_nodes.rendering.video import open_video
+        from overhand_nodes.rendering.video import Gif, Mp4
 
         remembered = placement.recall(self.context.home, self.remembered_as or self.node_name)
         self._placement = Placement(
@@ -118,13 +117,17 @@ class WindowNode(Node):
             remembered.fullscreen if self.fullscreen is None else self.fullscreen,
         )
         self._time_ns, self._is_stale = 0, True
-        self._painted_s = self._answered_s = self._idle_since_s = -1.0
+        self._painted_s, self._pointed_s, self._backlog = -1.0, 0.0, Backlog()
         self._surface = open_surface(
             self.title, (self.width, self.height), self._placement, self.context.headless, self.has_depth_buffer
         )
         if not self.context.headless and self._placement.screen > self._surface.screen_count:
             self.log.warning("screen %d is not connected, so this is screen 1; F10 moves on", self._placement.screen)
-        self._video = self.context.video and open_video(self.context.video, self.fps, self.gif_fps, self.video_from_s)
+        self._video = None
+        if (path := self.context.video) and path.suffix.lower() == ".gif":
+            self._video = Gif(path, self.gif_fps, self.video_from_s, self.gif_width)
+        elif path:
+            self._video = Mp4(path, self.fps, self.video_from_s)
         self._is_filmed = False
         self.prepare()
 
@@ -150,8 +153,10 @@ class WindowNode(Node):
                 self._take_key(structs.replace(event, window=self.node_name))
             else:
                 event = structs.replace(event, window=self.node_name, table_mm=self.table_point_mm(event.position))
+                self._pointed_s = now_s
                 self.mouse.send(event)
                 self.mouse_event(event)
+        self._surface.show_pointer(not self._placement.fullscreen or now_s - self._pointed_s < POINTER_S)
         if self._surface.was_closed:
             raise Finished("the window was closed")
         if self._surface.follow_window():

@@ -65,10 +65,11 @@ def emblem(px_per_mm: float) -> Canvas:
     return canvas
 
 
-def placard(px_per_mm: float, limits: str) -> Canvas:
+def placard(px_per_mm: float, limits: str, payout: str) -> Canvas:
     canvas = Canvas(px_per_mm, *PLACARD_MM)
     canvas.box((0, 0), PLACARD_MM, 6, LACQUER, GLEAM, 1)
     canvas.box((0, 0), (PLACARD_MM[0] - 8, PLACARD_MM[1] - 8), 3, (96, 18, 30), BRASS, 0.8)
-    canvas.text("B E T S", (0, -14), 14, GOLD)
-    canvas.text(limits, (0, 9), 24, IVORY, "slab", PLACARD_MM[0] - 20)
+    canvas.text("B E T S", (0, -22), 13, GOLD)
+    canvas.text(limits, (0, -1), 24, IVORY, "slab", PLACARD_MM[0] - 20)
+    canvas.text(payout, (0, 21), 14, GOLD, max_width_mm=PLACARD_MM[0] - 16)
     return canvas

@@ -47,21 +47,22 @@ def score(px_per_mm: float, total: int, caption: str, tone: Tone, max_width_mm: 
 def headline(px_per_mm: float, title: str, detail: str, tone: Tone, size: Vec2, level: float | None = None) -> Canvas:
     """Large words on the felt with smaller ones below, and perhaps a gauge filled to a level."""
     canvas = Canvas(px_per_mm, *size, supersampling=2)
-    lines = wrap(detail, size[0], 17, "bold")[:3]
-    y = -(20 * len(lines) + 14 * (level is not None)) / 2
+    lines, size_mm = _paragraph(detail, (size[0], size[1] - 40), 17)
+    y = -(1.18 * size_mm * len(lines) + 14 * (level is not None)) / 2
     canvas.text(title, (0, y), 27, TONES[tone], "slab", size[0])
     if level is not None:
         y += 14
         canvas.box((0, y + 10), (124, 8), 4, PLATE, RIM, 0.8)
         canvas.box((-58 * (1 - level), y + 10), (8 + 116 * level, 8), 4, GOLD)
     for number, line in enumerate(lines):
-        canvas.text(line, (0, y + 27 + 20 * number), 17, (214, 230, 218), max_width_mm=size[0])
+        canvas.text(line, (0, y + 27 + 1.18 * size_mm * number), size_mm, (214, 230, 218), max_width_mm=size[0])
     return canvas
 
 
 def name_plate(px_per_mm: float, name: str, bankroll: str) -> Canvas:
     """With room on its left for a stack of chips."""
-    canvas = _plate(px_per_mm, PLATE_MM, RIM)
+    canvas = Canvas(px_per_mm, *PLATE_MM, supersampling=2)
+    canvas.box((22, 0), (PLATE_MM[0] - 44, PLATE_MM[1] - 4), 8, PLATE, RIM, 1.1)
     room_mm, name = PLATE_MM[0] - 56, " ".join(name.split())[:40]
     while text_width_mm(name, 14) > room_mm:
         name = name[:-2] + "…"
@@ -82,8 +83,7 @@ def notice(px_per_mm: float, text: str, tone: Tone, size: Vec2 = NOTICE_MM) -> C
     left, room_mm = 18 - size[0] / 2, size[0] - 40
     canvas.disc((left, 0), 11, TONES[tone])
     canvas.text("×" if tone == "bad" else "!", (left, 0), 22, BLACK)
-    size_mm = next((mm for mm in (18, 16, 14) if len(wrap(text, room_mm, mm, "bold")) * mm <= size[1] - 10), 12)
-    lines = wrap(text, room_mm, size_mm, "bold")[:4]
+    lines, size_mm = _paragraph(text, (room_mm, size[1] - 5), 18)
     for number, line in enumerate(lines):
         canvas.text(line, (14, (number - (len(lines) - 1) / 2) * size_mm * 1.1), size_mm, IVORY, max_width_mm=room_mm)
     return canvas
@@ -105,6 +105,13 @@ def ring(px_per_mm: float, radius_mm: float, width_mm: float) -> Canvas:
     canvas = Canvas(px_per_mm, 2 * radius_mm, 2 * radius_mm)
     canvas.disc((0, 0), radius_mm, CLEAR, WHITE, width_mm)
     return canvas
+
+
+def _paragraph(text: str, room: Vec2, size_mm: float) -> tuple[list[str], float]:
+    """Lines, and the largest size up to the one given at which they fit."""
+    while len(lines := wrap(text, room[0], size_mm, "bold")) * size_mm * 1.1 > room[1] and size_mm > 4:
+        size_mm -= 1
+    return lines, size_mm
 
 
 def _plate(px_per_mm: float, size: Vec2, rim: Ink) -> Canvas:
