@@ -2,3 +2,4 @@
 include: table
 nodes:
   depth: {use: simulator}
+  setup: null  # the simulated rig needs no calibration

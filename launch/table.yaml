@@ -6,3 +6,5 @@ nodes:
   gesture: {use: gesture}
   game: {use: blackjack}
   projector: {use: projector}
+  speaker: {use: speaker}
+  setup: {use: setup}

@@ -1,0 +1,1 @@
+"""Real depth cameras, behind one small interface."""

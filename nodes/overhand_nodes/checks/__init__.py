@@ -1,0 +1,1 @@
+"""What `overhand doctor` looks at."""
