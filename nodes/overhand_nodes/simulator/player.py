@@ -3,13 +3,14 @@
 from collections.abc import Hashable
 
 from overhand_messages.game import Game
-from overhand_messages.gestures import ActionName, Prompt
+from overhand_messages.gestures import Prompt
 from overhand_nodes.blackjack.strategy import basic_strategy
 from overhand_nodes.simulator import performances
 from overhand_nodes.simulator.performer import Performer
 
 REACTION_S = (0.2, 0.45)
 PATIENCE_S = 0.5  # after a gesture that the table did not take, before making it again
+STUBBORN = 4  # attempts to double or split, before settling for a hit or a stand
 BET_HEIGHTS_MM = (65.0, 290.0)
 
 
@@ -34,6 +35,8 @@ class Player:
                 person.begin(time_s)
                 person.wait(person.rng.uniform(*REACTION_S))
                 person.careful = self._attempts > 0
+                if self._attempts >= 2:
+                    performances.withdraw(person)
                 self._answer(game)
                 self._attempts += 1
                 self._busy_until_s = person.end_s
@@ -81,8 +84,8 @@ class Player:
             short = seat.player is not None and seat.bankroll < game.rules.max_bet
             performances.bet(person, lowest_mm if short else person.rng.uniform(lowest_mm, highest_mm))
         else:
-            action: ActionName = basic_strategy(seat.hands[game.turn.hand].cards, game.dealer.cards[0], seat.legal)
-            performances.perform(person, action)
+            legal = [action for action in seat.legal if self._attempts < STUBBORN or action in ("hit", "stand")]
+            performances.perform(person, basic_strategy(seat.hands[game.turn.hand].cards, game.dealer.cards[0], legal))
 
     def _pass_time(self, game: Game) -> None:
         person, seat = self.person, game.seat(self.seat)
