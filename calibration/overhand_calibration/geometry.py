@@ -25,7 +25,7 @@ class CameraPose:
 
     def to_table(self, pixels: ArrayLike, depth_mm: ArrayLike) -> Floats:
         """The points (..., 3) seen at pixels (..., 2) with these depths."""
-        return self._directions(pixels) * np.asarray(depth_mm)[..., None] + self.position_mm
+        return np.asarray(self._directions(pixels) * np.asarray(depth_mm)[..., None] + self.position_mm)
 
     def on_plane(self, pixels: ArrayLike, height_mm: ArrayLike = 0.0) -> Floats:
         """The (x, y) at which the pixels' rays are `height_mm` over the table's plane."""

@@ -85,4 +85,4 @@ def four_corners(polygon: ArrayLike) -> Floats:
     choices = corners[np.array(list(itertools.combinations_with_replacement(range(len(corners)), 4)))]
     one, other = choices[:, 2] - choices[:, 0], choices[:, 3] - choices[:, 1]
     best = choices[np.argmax(one[:, 0] * other[:, 1] - one[:, 1] * other[:, 0])]
-    return np.roll(best, -np.argmin(best.sum(axis=1)), axis=0)
+    return np.asarray(np.roll(best, -np.argmin(best.sum(axis=1)), axis=0))

@@ -142,7 +142,7 @@ def _fit_affine(sources: Floats, targets: Floats) -> Floats:
 
 def _misses_mm(to_table: Floats, targets: Floats, touches_mm: Floats) -> Floats:
     with np.errstate(all="ignore"):
-        return np.nan_to_num(np.linalg.norm(homography.apply(to_table, targets) - touches_mm, axis=1), nan=np.inf)
+        return np.asarray(np.linalg.norm(homography.apply(to_table, targets) - touches_mm, axis=1))
 
 
 def _fit_robustly(

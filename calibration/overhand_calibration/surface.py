@@ -47,7 +47,8 @@ def measure_surface(camera: Camera, frames: Sequence[NDArray[np.uint16]]) -> Sur
 def without_people(surface: Surface, height_mm: NDArray[np.float32], on_table: NDArray[np.bool_]) -> Surface:
     """Forget whatever is raised and reaches over the table's edge, as arms and heads do."""
     raised = (surface.depth_mm > 0) & (height_mm > _RAISED_MM + surface.noise_mm)
-    count, labels = cv2.connectedComponents(raised.astype(np.uint8))
+    count, blobs = cv2.connectedComponents(raised.astype(np.uint8))
+    labels = blobs.astype(np.intp)
     inner = cv2.erode(on_table.astype(np.uint8), np.ones((5, 5), np.uint8), borderValue=(0,)) > 0
     reaching = np.zeros(count, np.uint8)
     reaching[labels[raised & ~inner]] = 1

@@ -15,16 +15,20 @@ from overhand_calibration.surface import Surface
 from overhand_messages.units import Pixel
 
 NEAREST_MM, FARTHEST_MM = 400.0, 2500.0
-MOST_TILT_DEG = 40.0
+MOST_TILT_DEG = 48.0
 SMALLEST_AREA_MM2 = 350.0 * 350.0
 NARROWEST_MM = 300.0
 
 _GRID_STEP = 0.011  # between the rays that are sampled, in radians
-_STEEPEST_DEG = 50.0  # to the optical axis: what is steeper is a wall or an edge
+_STEEPEST_DEG = 58.0  # to the optical axis: what is steeper is a wall or an edge
+_GRAZING_DEG = 72.0
 _SMALLEST_PIECE_MM2 = 100.0 * 100.0
 _LOWEST_TABLE_MM = 280.0  # over the floor. What stands less high on a surface is clutter on it.
 _ATTENTION = 0.25  # how far from the optical axis a table is expected, in radians
-_OVERLOOKED_SHARE = 0.15
+#: Of the attention that the floor gets, the least that a small table must, and a large one.
+_OVERLOOKED_SHARE, _AT_THE_EDGE_SHARE = 0.15, 0.02
+_LARGER_THAN_A_BACK_MM2 = 700.0 * 700.0
+_PARALLEL_DEG = 12.0
 _BAND_MM = 20.0  # within this of a flat table's plane is table
 _ARM_MM = 130.0  # a narrower strip is no part of the table
 _OUTLINE_TOLERANCE_MM = 6.0
@@ -77,7 +81,11 @@ class _Grid:
     def gentle(self) -> Mask:
         """The cells whose surface faces the camera."""
         normals = np.cross(*np.gradient(self.points_mm, axis=(0, 1)))
-        facing = np.abs(normals[..., 2]) > math.cos(math.radians(_STEEPEST_DEG)) * np.linalg.norm(normals, axis=-1)
+        lengths = np.linalg.norm(normals, axis=-1)
+        facing = np.abs(normals[..., 2]) > math.cos(math.radians(_STEEPEST_DEG)) * lengths
+        # Far off the axis, the jump from a table to the floor runs along the ray and would pass for a slope.
+        toward = np.abs((normals * self.points_mm).sum(axis=-1))
+        facing &= toward > math.cos(math.radians(_GRAZING_DEG)) * lengths * np.linalg.norm(self.points_mm, axis=-1)
         return np.asarray(facing & (cv2.erode((self.depth_mm > 0).astype(np.uint8), np.ones((3, 3))) > 0))
 
     def cell(self, pixel: Pixel) -> tuple[int, int]:
@@ -159,10 +167,12 @@ def _choose(grid: _Grid, candidates: list[_Candidate], at_pixel: Pixel | None) -
 
     def stands_on(upper: _Candidate, lower: _Candidate) -> bool:
         high = np.median(lower.plane.height_mm(grid.points_mm[upper.cells])) >= _LOWEST_TABLE_MM
-        # A back that leans over a table is high too, but it is not flat.
-        like_a_table = upper.flat or weight(upper) > weight(lower)
-        parallel = upper.plane.angle_deg(lower.plane.up) < 12
-        return bool(high and like_a_table and parallel and weight(upper) >= _OVERLOOKED_SHARE * weight(lower))
+        if not high or upper.plane.angle_deg(lower.plane.up) > _PARALLEL_DEG:
+            return False
+        share = weight(upper) / weight(lower)
+        # A back that leans over a table is high too, but it is neither large nor flat.
+        large = grid.area_mm2[upper.cells].sum() >= _LARGER_THAN_A_BACK_MM2
+        return bool(share > (_AT_THE_EDGE_SHARE if large else _OVERLOOKED_SHARE if upper.flat else 1))
 
     tables = [lower for lower in level if not any(stands_on(upper, lower) for upper in level)]
     return max(tables or level, key=weight)
@@ -201,7 +211,7 @@ def _outline(surface: Surface, grid: _Grid, chosen: _Candidate, pose: CameraPose
 
     def hull(mask: Mask) -> Floats:
         contours, _ = cv2.findContours(mask.astype(np.uint8), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE)
-        pixels = np.concatenate(contours)[:, 0]
+        pixels = np.concatenate(contours)[:, 0].astype(np.intp)
         # A flat table's rim reads too far, which would push it outward.
         points_mm = pose.on_plane(pixels, 0.0 if chosen.flat else height_mm[pixels[:, 1], pixels[:, 0]])
         corners = cv2.approxPolyDP(cv2.convexHull(points_mm.astype(np.float32)), _OUTLINE_TOLERANCE_MM, closed=True)

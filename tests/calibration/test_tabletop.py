@@ -80,6 +80,11 @@ def test_a_table_larger_than_the_view_is_used_as_far_as_it_is_seen():
     assert len(table.seats) >= 3
 
 
+def test_a_table_at_the_edge_of_the_view_is_not_passed_over_for_the_floor():
+    table = scan(Rig(1500, 10, aim_mm=(300, 700), resolution=(848, 480), field_of_view_deg=87))
+    assert table.camera_to_table[2, 3] == pytest.approx(1500, abs=10)
+
+
 def test_clutter_and_people_change_nothing():
     rig = Rig(1500, 8)
     things = [
@@ -135,7 +140,7 @@ def test_the_players_can_sit_at_any_side_of_the_image(rotation, side):
     ("rig", "reason"),
     [
         (Rig(3200), "3.2 m from the camera"),
-        (Rig(1200, 45, table_mm=(9000, 9000)), "tilted by 45°"),
+        (Rig(1200, 52, table_mm=(9000, 9000)), "tilted by 52°"),
         (Rig(table_mm=(1500, 240)), "only 1.* by 2.. mm"),
     ],
 )

@@ -19,7 +19,7 @@ _MOST_COLUMNS = 512
 #: Heights over the table and their colours: dark floor, green table, pale things on it.
 _HEIGHTS_MM = (-900, -40, -10, 6, 14, 120, 400)
 _COLOURS = ((22, 26, 36), (48, 56, 74), (24, 74, 58), (34, 96, 72), (176, 132, 132), (226, 190, 190), (250, 240, 240))
-_BEYOND_THE_EDGE = 0.015  # how far what is drawn may stick out of the image
+_BEYOND_THE_EDGE = 0.006  # how far what is drawn may stick out of the image
 
 
 class CameraView:
@@ -48,7 +48,8 @@ class CameraView:
             palette = np.column_stack([np.interp(ramp, _HEIGHTS_MM, part) for part in np.transpose(_COLOURS)])
             image = palette.astype(np.uint8).take((height_mm - ramp[0]).astype(np.intp), axis=0, mode="clip")
         else:
-            image = cv2.cvtColor(255 - cv2.convertScaleAbs(depth_mm, alpha=220 / 3500), cv2.COLOR_GRAY2RGB)
+            shade = cv2.convertScaleAbs(depth_mm, alpha=200 / max(float(np.percentile(depth_mm[::4, ::4], 90)), 1))
+            image = cv2.cvtColor(255 - shade, cv2.COLOR_GRAY2RGB)
         image[depth_mm == 0] = 0
         return np.asarray(image, np.uint8)
 

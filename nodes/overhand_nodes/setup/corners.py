@@ -48,7 +48,7 @@ class CornerPage(Page):
     def mouse(self, mouse: Mouse) -> Page | None:
         if mouse.kind == "press":
             distances = np.linalg.norm((self._marks - mouse.position) * (self.situation.aspect, 1), axis=1)
-            self._dragging, self._problem = bool(distances.min() < _GRIP), ""
+            self._dragging, self._problem, self._dwell = bool(distances.min() < _GRIP), "", Dwell()
             self._chosen = int(distances.argmin()) if self._dragging else self._chosen
         elif self._dragging:
             self._marks[self._chosen] = np.clip(mouse.position, 0, 1)
@@ -57,12 +57,8 @@ class CornerPage(Page):
 
     def hands(self, hands: Hands) -> Page | None:
         self._fingers_mm = [touch.position_mm for touch in hands.touches]
-        spot_mm = self._dwell.update(hands, self.situation.time_s)
-        if spot_mm and self._dragging:
+        if self._dragging and (spot_mm := self._dwell.update(hands, self.situation.time_s)):
             self._spots_mm[self._chosen], self._names[self._chosen] = spot_mm, "where you touched"
-        elif not self._dragging:
-            self._dwell = Dwell()
-            self._dwell.update(Hands([]), self.situation.time_s)  # a finger that is already down may count
         return self
 
     def scanner_answered(self, *, new_scan: bool) -> Page | None:
@@ -83,7 +79,7 @@ class CornerPage(Page):
             shapes += [Circle(finger, 0.025, GREEN) for finger in polygons.as_corners(fingers.round(3))]
         shapes += captions(
             self._problem or "Drag each mark onto its corner of the table",
-            "If a corner is not lit or not seen, hold the mark on a lit spot and a fingertip on the mark.",
+            "If a corner is not lit or not seen, hold the mark on a lit spot, and touch it with a fingertip.",
             "Tab and the arrows nudge.  R turns the marks round, F flips them.",
             "Enter saves.  Esc goes back.",
             top=0.42,

@@ -13,6 +13,7 @@ from overhand_calibration.stored import LEAST_SEAT_RADIUS_MM, MOST_SEAT_RADIUS_M
 from overhand_messages.table import Corrections, Side, Table
 
 _TURN_DEG, _RADIUS_STEP_MM = 1.0, 10.0
+_STRAIGHT_MM = 25.0
 
 
 @dataclass(frozen=True)
@@ -23,13 +24,20 @@ class Handle:
 
 
 def handles(table: Table) -> list[Handle]:
-    (left, near), (right, far) = np.min(table.outline_mm, axis=0), np.max(table.outline_mm, axis=0)
-    x, y = (left + right) / 2, (near + far) / 2
+    edges_mm = [_middle_of_edge(np.array(table.outline_mm), way) for way in ((-1, 0), (0, -1), (1, 0), (0, 1))]
     return [
         *(Handle("seat", index, np.array(seat.position_mm)) for index, seat in enumerate(table.seats)),
         Handle("dealer", 0, np.array(table.dealer_mm)),
-        *(Handle("edge", index, np.array(at)) for index, at in enumerate([(left, y), (x, near), (right, y), (x, far)])),
+        *(Handle("edge", index, at_mm) for index, at_mm in enumerate(edges_mm)),
     ]
+
+
+def _middle_of_edge(outline_mm: Floats, way: tuple[int, int]) -> Floats:
+    """Where the outline reaches farthest that way, whatever its shape."""
+    reach_mm = outline_mm @ way
+    edge_mm = outline_mm[reach_mm > reach_mm.max() - _STRAIGHT_MM]
+    middle_mm = (edge_mm.min(axis=0) + edge_mm.max(axis=0)) / 2
+    return np.asarray(middle_mm + np.multiply(way, reach_mm.max() - middle_mm @ way))
 
 
 def moved(table: Table, corrections: Corrections, handle: Handle, to_mm: Floats) -> Corrections:

@@ -97,11 +97,12 @@ class Overview(Page):
             if self._chosen is not None and self._dragged_to_mm is not None:
                 handles[self._chosen] = with_fields(handles[self._chosen], at_mm=self._dragged_to_mm)
             shapes = view.shapes(handles, self._chosen)
-        hints = (
+        hints: tuple[str, ...] = (
             "Drag a seat, the dealer or an edge; or choose it with Tab and move it with the arrows.",
             "Right-click a surface to make it the table.  F10 moves to the next screen, F11 fills it.",
         )
         size = 0.022 * min(self.situation.aspect / (16 / 9), 1.0)
+        hints = hints if view.geometry else ()
         shapes += [Text(hint, (0.3325, 0.942 + 0.031 * row), size, FAINT, "mm") for row, hint in enumerate(hints)]
         return replace(sketch, image=view.image(), image_box=view.box, shapes=shapes + sketch.shapes)
 
@@ -117,7 +118,7 @@ class Overview(Page):
 
     def _view(self) -> CameraView | None:
         situation = self.situation
-        return situation.depth and CameraView(situation.depth, situation.geometry, _VIEW, situation.aspect)
+        return CameraView(situation.depth, situation.geometry, _VIEW, situation.aspect) if situation.depth else None
 
     def _fill_panel(self) -> Panel:
         geometry, depth, status = self.situation.geometry, self.situation.depth, self.situation.status

@@ -6,7 +6,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from overhand_messages.sketch import Circle, Line, Shape, Sketch, Text
 from overhand_nodes.rendering.images import Rgb
-from overhand_nodes.rendering.text import draw_text
+from overhand_nodes.rendering.text import Face, draw_text
 
 _FRACTION_BITS = 4  # OpenCV takes sixteenths of a pixel
 _FARTHEST_PX = 100_000
@@ -47,5 +47,5 @@ def paint_shape(image: Rgb, shape: Shape) -> None:
             axes = [round(radius * height * 2**_FRACTION_BITS)] * 2
             cv2.ellipse(image, fixed(centre).tolist(), axes, -90, 0, 360 * part, colour, thickness(share), *smooth)
         case Text(text, (x, y), share, colour, anchor, bold):
-            face = "bold" if bold else "regular"
+            face: Face = "bold" if bold else "regular"
             draw_text(image, text, (x * width, y * height), round(share * height), colour, face, anchor)

@@ -4,6 +4,7 @@ import itertools
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Any
 
 from pythonosc.osc_bundle import OscBundle
 from pythonosc.osc_bundle_builder import IMMEDIATELY, OscBundleBuilder
@@ -55,7 +56,7 @@ class Cursors:
 
     def _bundle(self, frame: int) -> OscBundle:
         cursors = self._cursors.values()
-        messages: list[list[str | int | float]] = [
+        messages: list[list[Any]] = [
             ["source", SOURCE],
             ["alive", *(cursor.session for cursor in cursors)],
             *(["set", each.session, *each.position, *each.velocity, each.acceleration] for each in cursors),

@@ -197,6 +197,7 @@ def test_corners_are_dragged_onto_the_table_or_onto_a_finger(start):
     spot = tuple(homography.apply(to_picture, (-500, 300)).tolist())
     screen.send("mouse", Mouse("press", (0.15, 0.85), ["left"]))
     screen.send("mouse", Mouse("move", spot, ["left"]))
+    screen.hold(seconds=0.1)
     screen.hold((-500, 300))
     screen.send("mouse", Mouse("release", spot, ["left"]))
     assert "The projector is calibrated" in screen.press("enter").words
