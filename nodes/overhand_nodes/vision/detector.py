@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from itertools import accumulate
 from typing import NamedTuple
 
 import numpy as np
@@ -9,8 +10,9 @@ import numpy as np
 from overhand_calibration import seating
 from overhand_calibration.geometry import TableGeometry
 from overhand_messages import Table
-from overhand_nodes.vision import cells, fingers, heights, limbs, outline, palm
+from overhand_nodes.vision import cells, heights, limbs, outline, palm, peaks
 from overhand_nodes.vision.kernels import Floats, Readings
+from overhand_nodes.vision.network import trained_network
 from overhand_nodes.vision.sighting import Finger, Sighting
 from overhand_nodes.vision.surface import Surface
 
@@ -53,8 +55,8 @@ class Detector:
     def __call__(self, image_mm: Readings, time_s: float) -> list[Sighting]:
         view = self.survey(image_mm, time_s)
         sightings: list[Sighting] = []
-        for candidate in self.candidates:
-            new = _read(view, candidate)
+        for candidate, (rows, likelihoods) in zip(self.candidates, count_fingers(self.candidates), strict=True):
+            new = _sighting(view, candidate, rows, likelihoods)
             if all(math.dist(new.position_mm, old.position_mm) > NEAREST_PALMS_MM for old in sightings):
                 sightings.append(new)
         return sightings
@@ -96,9 +98,21 @@ class Detector:
                     yield Candidate(limb, points, frame, centre)
 
 
-def _read(view: outline.View, candidate: Candidate) -> Sighting:
+def count_fingers(candidates: list[Candidate]) -> Iterator[tuple[Floats, list[float]]]:
+    """For each candidate, a row for each finger and the likelihoods of 0 to 5 of them."""
+    if not candidates:
+        return
+    found = [peaks.find_peaks(candidate.outline, candidate.palm) for candidate in candidates]
+    starts = [0, *accumulate(len(tops) for _, tops, _ in found)]
+    answers = trained_network()(np.concatenate([features for _, _, features in found]), np.array(starts[:-1], np.int32))
+    for number, likelihoods in enumerate(answers.likelihoods.tolist()):
+        (points, tops, _), shares = found[number], answers.shares[starts[number] : starts[number + 1]]
+        total = likelihoods.index(max(likelihoods))
+        yield peaks.place_fingers(points, tops, shares, total, candidates[number].palm), likelihoods
+
+
+def _sighting(view: outline.View, candidate: Candidate, rows: Floats, likelihoods: list[float]) -> Sighting:
     limb, centre = candidate.limb.tolist(), candidate.palm
-    rows, likelihoods = fingers.read_fingers(candidate.outline, centre)
     middle, wrist, *tips = heights.locate(view, candidate.frame, centre, rows, limb[limbs.HEIGHT]).tolist()
     ahead_x, ahead_y = limb[limbs.AHEAD_X], limb[limbs.AHEAD_Y]
     found = []

@@ -15,15 +15,16 @@ from overhand_nodes.vision.kernels import Bytes, Floats, Image, Indices, kernel
 THINNEST_LIMB_MM = 12.0  # in radius; a finger is thinner
 ROOT_MARGIN_MM = 40.0  # a limb starts no farther than this inside the table's edge
 SHORTEST_LIMB_MM, SHORTEST_BRANCH_MM = 80.0, 65.0
+LONGEST_THUMB_MM = 125.0  # what branches from a hand is part of it, up to this length
 SMOOTH_RISE_MM = 14.0  # from cell to cell along one limb
 WIDEST_COVER_MM = 190.0  # of an arm or a head that another arm passes under
 HAND_MM, FOREARM_MM, ARM_MM = 90.0, 200.0, 380.0  # back from a limb's end
 MOST_LIMBS = 16
 _CLIMB_COST, _ROOT_COST, _UNREACHED = 25.0, 6.0, 1e9
 
-#: The columns of a limb's row: a pixel well inside its end, the end's height, its direction (a unit vector), a point
+#: The columns of a limb's row: a pixel well inside its end, the point there, its direction (a unit vector), a point
 #: far up the arm, and whether the path climbed a step on its way, so that it may have changed arms.
-COLUMN, ROW, HEIGHT, AHEAD_X, AHEAD_Y, ARM_X, ARM_Y, CLIMBED = range(8)
+COLUMN, ROW, HAND_X, HAND_Y, HEIGHT, AHEAD_X, AHEAD_Y, ARM_X, ARM_Y, CLIMBED = range(10)
 
 
 class Paths(NamedTuple):
@@ -48,7 +49,7 @@ class Paths(NamedTuple):
 @kernel
 def find_limbs(cells: Cells, paths: Paths, members: Indices) -> Floats:
     """A row for each limb of a blob, and each cell's `owner`. A blob that lies wholly on the table has none."""
-    limbs, count = np.zeros((MOST_LIMBS, 8)), 0
+    limbs, count = np.zeros((MOST_LIMBS, CLIMBED + 1)), 0
     if not _plant_roots(cells, paths, members):
         return limbs[:0]
     _spread(cells, paths, members, True)
@@ -69,7 +70,11 @@ def find_limbs(cells: Cells, paths: Paths, members: Indices) -> Floats:
         fork = end
         while parent[fork] >= 0 and not claimed[parent[fork]]:
             fork = parent[fork]
-        is_limb = length_mm[end] - length_mm[fork] >= (SHORTEST_BRANCH_MM if count else SHORTEST_LIMB_MM)
+        least_mm = SHORTEST_BRANCH_MM if count else SHORTEST_LIMB_MM
+        for other in limbs[:count]:
+            if math.hypot(points_mm[fork, 0] - other[HAND_X], points_mm[fork, 1] - other[HAND_Y]) < HAND_MM:
+                least_mm = LONGEST_THUMB_MM
+        is_limb = length_mm[end] - length_mm[fork] >= least_mm
         cell, last_mm = end, _UNREACHED
         while True:
             if is_limb:
@@ -175,10 +180,9 @@ def _claim(cells: Cells, paths: Paths, centre: int, core: Indices, cores: int) -
 
 @kernel
 def _describe(cells: Cells, paths: Paths, end: int, limb: Floats) -> None:
-    points_mm, radius_mm = cells.points_mm, cells.radius_mm
-    cell = thickest = end
+    points_mm = cells.points_mm
+    cell = middle = last = end
     sums = np.zeros((2, 4))  # x, y, z and a count, over the hand and over the forearm
-    last, best_mm = end, 0.0
     while cell >= 0 and paths.length_mm[end] - paths.length_mm[cell] < ARM_MM:
         back_mm = paths.length_mm[end] - paths.length_mm[cell]
         if back_mm < FOREARM_MM:
@@ -186,9 +190,8 @@ def _describe(cells: Cells, paths: Paths, end: int, limb: Floats) -> None:
             for axis in range(3):
                 sums[part, axis] += points_mm[cell, axis]
             sums[part, 3] += 1
-        thickness_mm = min(radius_mm[cell], 30.0) - 0.12 * back_mm  # so as to stop short of a sleeve
-        if back_mm < 1.4 * HAND_MM and cells.kind[cell] != DARK and thickness_mm > best_mm:
-            thickest, best_mm = cell, thickness_mm
+        if back_mm < 0.6 * HAND_MM and cells.kind[cell] != DARK:
+            middle = cell
         if abs(paths.height_mm[cell] - paths.height_mm[last]) > STEP_MM:
             limb[CLIMBED] = 1
         last, cell = cell, paths.parent[cell]
@@ -196,11 +199,11 @@ def _describe(cells: Cells, paths: Paths, end: int, limb: Floats) -> None:
         sums[1, 0], sums[1, 1], sums[1, 3] = points_mm[last, 0], points_mm[last, 1], 1
     ahead_x = sums[0, 0] / sums[0, 3] - sums[1, 0] / sums[1, 3]
     ahead_y = sums[0, 1] / sums[0, 3] - sums[1, 1] / sums[1, 3] + 1e-3
-    row, column = divmod(thickest, cells.width)
+    row, column = divmod(middle, cells.width)
     limb[COLUMN], limb[ROW] = (
         (column - 1) * cells.stride + cells.stride // 2,
         (row - 1) * cells.stride + cells.stride // 2,
     )
-    limb[HEIGHT] = points_mm[thickest, 2]
+    limb[HAND_X], limb[HAND_Y], limb[HEIGHT] = points_mm[middle, 0], points_mm[middle, 1], points_mm[middle, 2]
     limb[AHEAD_X], limb[AHEAD_Y] = ahead_x / math.hypot(ahead_x, ahead_y), ahead_y / math.hypot(ahead_x, ahead_y)
     limb[ARM_X], limb[ARM_Y] = points_mm[last, 0], points_mm[last, 1]

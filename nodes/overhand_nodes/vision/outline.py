@@ -15,13 +15,13 @@ from overhand_nodes.vision.kernels import Bytes, Floats, Image, Indices, Reading
 from overhand_nodes.vision.limbs import AHEAD_X, AHEAD_Y, COLUMN, HEIGHT, ROW
 from overhand_nodes.vision.surface import LOST, RAISED
 
-AHEAD_MM, BEHIND_MM, ASIDE_MM = 195.0, 215.0, 160.0  # the window round the point inside the hand
+AHEAD_MM, BEHIND_MM, ASIDE_MM = 180.0, 190.0, 160.0  # the window round the point inside the hand
 SPACING_MM = 2.5  # of the outline's points
 TALLEST_HAND_MM = 170.0
 COVER_MM = 22.0  # something of another's that is this much higher hides the hand
 GAP_MM = 9.0  # a pixel this much lower than those on both sides of it lies between two fingers
 _UNREAD, _HIDDEN = -1.0, -1e-3
-_MOST_POINTS = 2000
+_MOST_POINTS = 1600
 
 
 class View(NamedTuple):
@@ -60,7 +60,7 @@ def trace(view: View, cells: Cells, owners: Indices, limb: Floats, number: int, 
     rise_mm = np.zeros(shape, np.float32)
     mine = _gather(view, cells, owners, limb, number, crowded, left, top, back, rise_mm)
     cover = _cover(rise_mm, mine)
-    return _resample(_longest_loop(cover, column - left, row - top), back), frame
+    return _resample(_outer_loop(cover, max(column - left - 3 * cells.stride, 0), row - top), back), frame
 
 
 @kernel
@@ -161,8 +161,8 @@ def _cover(rise_mm: Image, mine: Indices) -> Image:
 
 
 @kernel
-def _longest_loop(cover: Image, column: int, row: int) -> Floats:
-    """The outer edge of the region round a pixel, by marching squares: rows of column, row and whether hidden."""
+def _outer_loop(cover: Image, column: int, row: int) -> Floats:
+    """The outer edge of the first region to the right of a pixel, by marching squares: rows of column, row and whether hidden."""
     points = np.empty((_MOST_POINTS, 3))
     for start in range(column, cover.shape[1] - 1):
         if cover[row, start] < 0.5 or cover[row, start + 1] >= 0.5:

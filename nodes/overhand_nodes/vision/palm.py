@@ -12,7 +12,7 @@ PALM_REACH_MM = 165.0  # from the farthest fingertip to the palm's centre, at mo
 WRIST_SHARE = 0.88  # of the palm's width, below which the limb has narrowed to a wrist
 FOREARM_TAPER = 0.10  # a forearm gains radius more slowly than this toward the elbow
 SMALLEST_PALM_MM, LARGEST_PALM_MM = 20.0, 58.0  # in radius
-_BEHIND, _AHEAD = 38, 24  # steps
+_STEPS, _MOST_CROSSINGS = 48, 16
 
 
 class Palm(NamedTuple):
@@ -30,37 +30,45 @@ class Palm(NamedTuple):
 
 @kernel
 def find_palm(outline: Floats) -> Palm:
-    across, radii = _ridge(outline)
-    tip_mm = outline[:, 1].max()
-    palm, best, widest, wrist = _BEHIND, -1e9, 0.0, -1
-    for at in range(len(radii) - 1, -1, -1):
-        back_mm = tip_mm - (at - _BEHIND) * STEP_MM
-        if widest > SMALLEST_PALM_MM and radii[at] < WRIST_SHARE * widest and back_mm > 2.2 * widest:
+    tip_mm, end_mm = -1e9, 1e9
+    for point in outline:
+        tip_mm, end_mm = max(tip_mm, point[1]), min(end_mm, point[1])
+    across, radii, breadths = _ridge(outline, tip_mm)
+    palm, best, widest, wrist = 0, -1e9, 0.0, -1
+    for at in range(len(radii)):
+        back_mm = at * STEP_MM
+        if back_mm + 1.1 * widest > tip_mm - end_mm:
+            break  # the outline's end would pass for a wrist
+        narrow = radii[at] < WRIST_SHARE * widest and breadths[at] < 2.6 * widest  # and not a gap between fingers
+        if narrow and widest > SMALLEST_PALM_MM and back_mm > 2.2 * widest:
             wrist = at
             break
-        if back_mm <= min(PALM_REACH_MM, 30 + 3.2 * radii[at]) and radii[at] - FOREARM_TAPER * back_mm > best:
-            palm, best = at, radii[at] - FOREARM_TAPER * back_mm
-        widest = max(widest, radii[at])
+        if back_mm <= min(PALM_REACH_MM, 30 + 3.2 * radii[at]):
+            widest = max(widest, radii[at])
+            if radii[at] - FOREARM_TAPER * back_mm > best:
+                palm, best = at, radii[at] - FOREARM_TAPER * back_mm
     if wrist >= 0:
         # Fingers that lie close can be as wide as the palm, but the palm is next to the wrist.
-        while wrist > 0 and radii[wrist] > 0.7 * widest and radii[wrist - 1] < radii[wrist] - 0.12 * STEP_MM:
-            wrist -= 1
-        farthest = wrist + int(1.7 * widest / STEP_MM)
-        if palm > farthest:
-            palm = farthest
-            for at in range(wrist, farthest):
+        while (
+            wrist + 1 < len(radii) and radii[wrist] > 0.7 * widest and radii[wrist + 1] < radii[wrist] - 0.12 * STEP_MM
+        ):
+            wrist += 1
+        foremost = wrist - int(1.7 * widest / STEP_MM)
+        if palm < foremost:
+            palm = foremost
+            for at in range(foremost, wrist):
                 palm = at if radii[at] > radii[palm] else palm
     # The ridge is nearly level along a palm, so its middle is steadier than its highest point.
     x = y = weights = 0.0
     for at in range(max(palm - 4, 0), min(palm + 5, len(radii))):
         weight = max(2.0 - abs(radii[at] - radii[palm]), 0.0)
-        x, y, weights = x + weight * across[at], y + weight * (at - _BEHIND) * STEP_MM, weights + weight
+        x, y, weights = x + weight * across[at], y + weight * (tip_mm - at * STEP_MM), weights + weight
     x, y, radius_mm = x / weights, y / weights, radii[palm]
 
-    wrist = max(palm - round(1.5 * radius_mm / STEP_MM), 0)
-    while wrist < palm and radii[wrist] == 0:
-        wrist += 1
-    wrist_x, wrist_y = across[wrist], (wrist - _BEHIND) * STEP_MM
+    wrist = min(palm + int(1.5 * radius_mm / STEP_MM + 0.5), len(radii) - 1)
+    while wrist > palm and radii[wrist] == 0:
+        wrist -= 1
+    wrist_x, wrist_y = across[wrist], tip_mm - wrist * STEP_MM
     hidden = edge = 0.0
     for point in outline:
         if point[1] > y - 0.5 * radius_mm:
@@ -70,28 +78,38 @@ def find_palm(outline: Floats) -> Palm:
 
 
 @kernel
-def _ridge(outline: Floats) -> tuple[Floats, Floats]:
-    """At each step along the limb, the x and the radius of the largest circle that fits. It starts from the origin."""
+def _ridge(outline: Floats, tip_mm: float) -> tuple[Floats, Floats, Floats]:
+    """At each step back from the tip, the x and the radius of the largest circle that fits, and the whole breadth."""
     xs, ys = np.empty(len(outline), np.float32), np.empty(len(outline), np.float32)
+    crossings, counts = np.empty((_STEPS, _MOST_CROSSINGS)), np.zeros(_STEPS, np.int32)
     for index in range(len(outline)):
         xs[index], ys[index] = outline[index, 0], outline[index, 1]
-    across, radii = np.zeros(_BEHIND + _AHEAD), np.zeros(_BEHIND + _AHEAD)
-    for way in (-1, 1):
-        at, x = _BEHIND, across[_BEHIND]
-        while 0 <= at < len(radii):
-            y = (at - _BEHIND) * STEP_MM
-            radius = _clearance(xs, ys, x, y)
-            for shift in (4.0, -4.0, 1.5, -1.5):
-                for _ in range(8):
-                    wider = _clearance(xs, ys, x + shift, y)
-                    if wider <= radius:
-                        break
-                    x, radius = x + shift, wider
-            across[at], radii[at] = x, radius
-            if radius < 2 * STEP_MM or radius > 2 * LARGEST_PALM_MM:
-                break
-            at += way
-    return across, radii
+        one, other = int((tip_mm - outline[index - 1, 1]) / STEP_MM), int((tip_mm - outline[index, 1]) / STEP_MM)
+        at = max(one, other)
+        if one != other and at < _STEPS and counts[at] < _MOST_CROSSINGS:
+            place = counts[at]
+            while place and crossings[at, place - 1] > xs[index]:
+                crossings[at, place], place = crossings[at, place - 1], place - 1
+            crossings[at, place], counts[at] = xs[index], counts[at] + 1
+    across, radii, breadths, x = np.zeros(_STEPS), np.zeros(_STEPS), np.zeros(_STEPS), 1e9
+    for at in range(_STEPS):
+        left = right = 0.0
+        for pair in range(0, counts[at] - 1, 2):
+            if crossings[at, pair + 1] - crossings[at, pair] > right - left:
+                left, right = crossings[at, pair], crossings[at, pair + 1]
+        if right - left < SMALLEST_PALM_MM:
+            continue
+        middle, y = (left + right) / 2, tip_mm - at * STEP_MM
+        x = x if abs(x - middle) < 0.2 * (right - left) else middle
+        radius = _clearance(xs, ys, x, y)
+        for shift in (4.0, -4.0, 1.5, -1.5):
+            for _ in range(8):
+                wider = _clearance(xs, ys, x + shift, y)
+                if wider <= radius or not left < x + shift < right:
+                    break
+                x, radius = x + shift, wider
+        across[at], radii[at], breadths[at] = x, radius, crossings[at, counts[at] - 1] - crossings[at, 0]
+    return across, radii, breadths
 
 
 @kernel

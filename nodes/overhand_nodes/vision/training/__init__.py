@@ -1,0 +1,1 @@
+"""Training the finger network, on simulated hands alone."""

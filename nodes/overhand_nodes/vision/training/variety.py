@@ -1,0 +1,85 @@
+"""Simulated hands, varied well beyond one skeleton's proportions so that real ones fall inside the range."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from overhand_messages.units import Vec2
+from overhand_nodes.simulator import poses, skeleton
+from overhand_nodes.simulator.anatomy import Arm, Build
+from overhand_nodes.simulator.poses import Pose
+from overhand_nodes.simulator.rig import Rig
+from overhand_nodes.simulator.scene import Scene
+from overhand_nodes.simulator.sensor import Faults
+from overhand_nodes.simulator.things import Shapes
+from overhand_nodes.vision.kernels import Floats
+
+SIGNS = [pose.extended for ways in poses.COUNTS.values() for pose in ways]
+COMMON_SIGNS = [pose.extended for pose in (poses.FIST, poses.FIST, poses.POINT, poses.V, poses.OPEN, poses.FLAT)]
+CASUAL_POSES = (poses.TAP, poses.TAP, poses.TAP_TWO, poses.TAP_ALL, poses.RELAXED)
+
+
+class VariedHand(NamedTuple):
+    shapes: Shapes
+    palm_mm: Floats
+    tips_mm: Floats  # of the extended digits
+
+
+def random_scene(rng: np.random.Generator) -> Scene:
+    rig = Rig(
+        height_mm=rng.choice([rng.uniform(1200, 1450), rng.uniform(1200, 2000)]),
+        tilt_deg=rng.uniform(0, 8),
+        tilt_toward_deg=rng.uniform(0, 360),
+        rotation_deg=rng.uniform(-8, 8),
+        resolution=(768, 636) if rng.random() < 0.15 else (512, 424),
+    )
+    faults = Faults(noise=rng.uniform(0.7, 1.5), flying=rng.uniform(0, 0.6), edge_dropouts=rng.uniform(0, 0.3))
+    return Scene(rig, faults, int(rng.integers(2**31)))
+
+
+def random_hand(rng: np.random.Generator, at_mm: Vec2, heading_deg: float) -> VariedHand:
+    casual = rng.random() < 0.1
+    pose = CASUAL_POSES[rng.integers(len(CASUAL_POSES))].sloppy(rng) if casual else _random_sign(rng)
+    pitch_deg = rng.uniform(-25, 10) if casual else rng.choice([rng.normal(0, 10), rng.uniform(-45, 25)])
+    roll_deg = rng.normal(0, 12) if sum(pose.extended) > 1 or rng.random() < 0.6 else rng.uniform(-65, 65)
+    if not casual and rng.random() < 0.25:
+        pitch_deg, roll_deg = pitch_deg / 2, roll_deg + 180
+    build, heading_deg = Build.random(rng), heading_deg + rng.uniform(-12, 12)
+    bearing = np.radians(heading_deg + rng.normal(0, 10))
+    shoulder_mm = at_mm[0] - 520 * np.cos(bearing), at_mm[1] - 520 * np.sin(bearing), rng.uniform(200, 350)
+    arm = Arm(
+        (*at_mm, rng.uniform(30, 220)), pose, heading_deg, pitch_deg, roll_deg, rng.random() < 0.5, build, shoulder_mm
+    )
+
+    shapes = arm.shapes.copy()
+    ends = shapes[:, :8].reshape(-1, 2, 4)  # a copy: x, y, z and radius of each capsule's two ends
+    digits = ends[:15].reshape(5, 6, 4)
+    lengths = rng.uniform(0.74, 1.06) * rng.uniform(0.93, 1.05, (5, 1, 1))
+    digits[..., :3] = digits[:, :1, :3] + lengths * (digits[..., :3] - digits[:, :1, :3])
+    swelling_mm = rng.uniform(-1.5, 4.0) * (rng.random() < 0.65)  # as a sensor of another kind adds or takes away
+    ends[..., 3] += swelling_mm
+    digits[..., 3] *= rng.uniform(0.88, 1.22, (5, 1))
+    digits[1:, :3, 3] *= rng.choice([1.0, rng.uniform(1.0, 1.35)])  # thick at the base
+    ends[15 : skeleton.WRIST_ROW, :, 3] *= rng.uniform(0.9, 1.25)
+    ends[skeleton.WRIST_ROW : skeleton.WRIST_ROW + 3, :, 3] *= rng.choice([1.0, rng.uniform(0.9, 1.45)])
+    shapes[:, :8] = ends.reshape(-1, 8)
+    return VariedHand(shapes, np.array(arm.back_mm), digits[np.array(pose.extended), -1, :3])
+
+
+def _random_sign(rng: np.random.Generator) -> Pose:
+    """Mostly the signs that people make, and now and then any digits at all."""
+    signs = COMMON_SIGNS if rng.random() < 0.5 else SIGNS
+    thumb_out, *out = signs[rng.integers(len(signs))] if rng.random() < 0.6 else rng.random(5) < 0.68
+    straight = np.array(out)
+    # Tendons are shared, so a finger folds less at its knuckle the more of the others are straight.
+    folded = rng.uniform(60 - 9 * straight.sum(), 95) + rng.normal(0, 5, 4)
+    knuckles = np.where(straight, rng.uniform(-8, 16) + rng.normal(0, 4, 4), folded)
+    curls = np.where(straight, abs(rng.normal(0, 8) + rng.normal(0, 4, 4)), rng.uniform(85, 108) + rng.normal(0, 4, 4))
+    together = rng.random() < (0.35 if straight.all() else 0.04)
+    gaps = rng.uniform(0, 3, 3) if together else rng.uniform(8, 24) * rng.uniform(0.6, 1.3, 3)
+    if not together and straight.sum() == 2:
+        gaps = np.maximum(gaps, rng.uniform(10, 35))
+    spreads = np.concatenate([[0.0], np.cumsum(gaps * np.where(straight[1:] & straight[:-1], 1.0, 0.4))])
+    spreads = np.where(straight, spreads - spreads[:3].mean() * rng.uniform(0.7, 1.3) + rng.normal(0, 4), 0.0)
+    thumb = rng.uniform((42, -5, -15), (85, 25, 10)) if thumb_out else rng.uniform((14, 12, 14), (34, 55, 48))
+    return Pose.of(np.concatenate([knuckles, curls, spreads, thumb]).tolist())
