@@ -8,6 +8,7 @@ from overhand.testing import Bench
 from overhand_messages.controls import Key, Mouse
 from overhand_messages.game import Card, CardHand, Game, GameSeat, Turn
 from overhand_messages.gestures import Prompt
+from overhand_messages.simulation import PlayHelp
 from overhand_nodes.simulator.rig import Rig
 from overhand_nodes.simulator.scene import Scene
 
@@ -91,6 +92,18 @@ def test_a_seat_is_taken_and_left_but_not_from_another_window(seated):
     node.advance(4)
     assert (2, "bet") in meant(node)
     assert [message.seat for message in node.sent("play_help")] == [None, 2, None]
+
+
+def test_a_successor_keeps_the_guests_seat_and_joins_the_game_at_once(bench):
+    node = bench("simulator", **SMALL)
+    node.advance(2)
+    node.node().play_help.latest = PlayHelp("", seat=1)
+    node.node().resume(crashed=True)
+    node.send("table", Scene(Rig(resolution=(128, 106))).true_table())
+    node.send("game", BETTING)
+    node.advance(3.4)
+    assert sorted(meant(node)) == [(2, "bet"), (3, "bet"), (4, "bet")]
+    assert node.sent("play_help")[-1].seat == 1
 
 
 def test_a_rig_that_cannot_be_built_is_refused(overhand):
