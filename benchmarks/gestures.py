@@ -10,6 +10,7 @@ import numpy as np
 
 from benchmarks.simulated_table import SimulatedTable, simulated_table
 from overhand_messages.gestures import ACTION_OF, ActionName, GestureName
+from overhand_nodes.gestures.stakes import Ladder, bets_between
 from overhand_nodes.practice.outcome import count_wrong, result_of
 from overhand_nodes.simulator import performances
 from overhand_nodes.simulator.performer import Style
@@ -37,7 +38,11 @@ def perform(table: SimulatedTable, turns: int, rng: np.random.Generator) -> Iter
         for seat in table.seats:
             style = replace(Style.random(rng), left=bool(rng.random() < 0.5))
             people[seat], meant[seat] = table.person_at(seat, style, rng), next(gestures)
-            performances.BY_NAME[meant[seat]](people[seat])
+            if meant[seat] == "bet":  # people go by the amount shown, so they stay on the seat's ladder
+                ladder = Ladder(bets_between(10, 100)).fitted(table.table, table.table.seats[seat - 1])
+                performances.bet(people[seat], ladder.height_of(rng.choice(ladder.bets)))
+            else:
+                performances.BY_NAME[meant[seat]](people[seat])
             performances.withdraw(people[seat])
         actions = table.watch(people)
         for seat, person in people.items():

@@ -14,6 +14,8 @@ CLEAR_MM = 28.0
 SPREAD_DEG = 19.0
 #: A finger that falls more steeply than this from the palm is poised to tap, or is hanging slack.
 STEEPEST = math.tan(math.radians(32))
+#: How far the line from the palm's centre to an index fingertip may lie from the finger's own direction.
+SIDE_DEG = 12.0
 #: A pose that has been used counts again once the hand has been out of it for this long.
 RELEASE_S = 0.3
 
@@ -60,11 +62,16 @@ class Pointing(Machine):
             return f"{sample.from_seat_mm:.0f} mm from the seat"
         if min(tip.z for tip in tips) < CLEAR_MM or any(finger.touching for finger in sample.fingers):
             return "not clear of the table"
-        if min(finger.slope for finger in sample.fingers if finger.tip in tips) > STEEPEST:
+        fingers = [finger for finger in sample.fingers if finger.tip in tips]
+        if min(finger.slope for finger in fingers) > STEEPEST:
             return "pointing down, not at the dealer"
         if self.gesture == "vee" and degrees_apart(*map(palm.bearing_deg, tips)) < SPREAD_DEG:
             return "the fingers are not spread"
         middle = Point(*(sum(values) / len(tips) for values in zip(*tips, strict=True)))
-        if (off_deg := abs(palm.bearing_deg(middle))) > self.limits.cone_deg:
+        off_deg = abs(palm.bearing_deg(middle))
+        # An index finger leaves the palm at its side, so its line from the centre is off even when its aim is true.
+        if self.gesture == "point" and (own_deg := fingers[0].bearing_deg) is not None:
+            off_deg = min(off_deg, max(off_deg - SIDE_DEG, abs(own_deg)))
+        if off_deg > self.limits.cone_deg:
             return f"{off_deg:.0f}° off the axis"
         return None

@@ -27,26 +27,32 @@ class Recogniser:
         """`mid_game` says that a pose held in the first frame may have had its action already."""
         self._limits = limits or Limits()
         self._seats: dict[int, SeatReader] = {}
-        self._mid_game, self._in_setup = mid_game, False
+        self._mid_game = mid_game
+        self._table: Table | None = None
         self.set_bet_limits(10.0, 100.0)
 
     def set_bet_limits(self, min_bet: float, max_bet: float) -> None:
         self._ladder = Ladder(bets_between(min_bet, max_bet), self._limits.lowest_bet_mm, self._limits.highest_bet_mm)
-        for seat in self._seats.values():
-            seat.set_ladder(self._ladder)
+        self._fit_ladders()
 
     def set_table(self, table: Table) -> None:
-        self._in_setup = table.in_setup
+        self._table = table
         frames = {seat.number: SeatFrame.facing(seat.position_mm, table.dealer_mm) for seat in table.seats}
         if frames != {number: seat.frame for number, seat in self._seats.items()}:
             self._mid_game |= bool(self._seats)
             self._seats = {
                 number: SeatReader(number, frame, self._limits, self._ladder) for number, frame in frames.items()
             }
+        self._fit_ladders()
+
+    def _fit_ladders(self) -> None:
+        if table := self._table:
+            for seat in table.seats:
+                self._seats[seat.number].set_ladder(self._ladder.fitted(table, seat))
 
     def read(self, hands: Hands, time_s: float) -> Reading:
         reading = Reading([], [], Seats([]))
-        if self._in_setup:  # the hands over the table are then touching calibration targets
+        if self._table and self._table.in_setup:  # the hands over the table are then touching calibration targets
             hands = Hands([], bodies=hands.bodies)
         for number, seat in self._seats.items():
             own = [hand for hand in hands.hands if hand.seat == number and _is_finite(hand)]

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from statistics import median
 from typing import Literal, NamedTuple
 
-from overhand_messages.hands import Hand
+from overhand_messages.hands import Hand, Tip
 from overhand_messages.units import Vec2, Vec3
 
 Pose = Literal["closed", "one", "two", "open", "unclear"]
@@ -15,11 +15,13 @@ Pose = Literal["closed", "one", "two", "open", "unclear"]
 SMOOTHING_S = 0.09
 #: A tip this far round the palm from the longest finger is a thumb, which people often leave out when they point.
 THUMB_DEG = 55.0
+#: A tip that reaches less than this share of the longest finger is a knuckle, or a finger half folded.
+FOLDED = 0.66
 MIN_CONFIDENCE = 0.3
 #: A finger's upper side is this low only on the table, or a frame away from it.
 CONTACT_MM = 20.0
 #: The very end of a finger that points steeply down is hidden from the camera, so it reads up to this much higher.
-STEEP_MM = 15.0
+STEEP_MM = 20.0
 #: Three fingers that are this open are a flat hand with one hidden.
 OPENNESS = 0.55
 
@@ -42,6 +44,7 @@ class Finger(NamedTuple):
     tip: Point
     touching: bool | None
     slope: float  # its fall from the palm, for each millimetre that it reaches
+    bearing_deg: float | None  # of the finger itself, where vision gives its direction
 
     @property
     def is_down(self) -> bool:
@@ -62,6 +65,9 @@ class SeatFrame:
     def facing(cls, centre_mm: Vec2, dealer_mm: Vec2) -> "SeatFrame":
         angle = math.atan2(dealer_mm[0] - centre_mm[0], dealer_mm[1] - centre_mm[1])
         return cls(centre_mm, (math.sin(angle), math.cos(angle)))
+
+    def bearing_deg(self, direction: Vec3) -> float:
+        return math.degrees(math.remainder(math.atan2(direction[0], direction[1]) - math.atan2(*self.axis), math.tau))
 
     def from_table(self, position_mm: Vec3) -> Point:
         x, y = position_mm[0] - self.centre_mm[0], position_mm[1] - self.centre_mm[1]
@@ -109,21 +115,34 @@ class Sampler:
             self._smooth.popleft()
         then_s, then = self._smooth[0]
         velocity = Point(*((now - old) / ((time_s - then_s) or 1) for now, old in zip(palm, then, strict=True)))
-        fingers = [_finger(raw, self._frame.from_table(tip.position_mm), tip.touching) for tip in hand.tips]
+        fingers = [_finger(self._frame, raw, tip) for tip in hand.tips]
         aim = _without_thumb(raw, [finger.tip for finger in fingers])
         return Sample(time_s, elapsed_s, palm, raw, velocity, _pose_of(hand, aim), fingers, aim)
 
 
-def _finger(palm: Point, tip: Point, touching: bool | None) -> Finger:
-    return Finger(tip, touching, (palm.z - tip.z) / max(palm.across_to(tip), 1.0))
+def _finger(frame: SeatFrame, palm: Point, tip: Tip) -> Finger:
+    place = frame.from_table(tip.position_mm)
+    bearing_deg = frame.bearing_deg(tip.direction) if tip.direction else None
+    return Finger(place, tip.touching, (palm.z - place.z) / max(palm.across_to(place), 1.0), bearing_deg)
 
 
 def _without_thumb(palm: Point, tips: list[Point]) -> list[Point]:
     if not 2 <= len(tips) <= 3:
         return tips
     thumb, *rest = sorted(tips, key=palm.across_to)
+    if palm.across_to(thumb) < FOLDED * palm.across_to(rest[-1]):
+        return rest
     sticks_out = all(degrees_apart(palm.bearing_deg(thumb), palm.bearing_deg(tip)) > THUMB_DEG for tip in rest)
     return rest if sticks_out else tips
+
+
+def _shows_only_a_thumb(hand: Hand) -> bool:
+    if len(hand.tips) != 1 or hand.heading_deg is None:
+        return False
+    return (
+        degrees_apart(Point(*hand.position_mm).bearing_deg(Point(*hand.tips[0].position_mm)), hand.heading_deg)
+        > THUMB_DEG
+    )
 
 
 def _pose_of(hand: Hand, aim: list[Point]) -> Pose:
@@ -131,7 +150,7 @@ def _pose_of(hand: Hand, aim: list[Point]) -> Pose:
         return "unclear"
     if hand.shape in ("open", "flat") or hand.fingers > 3 or (len(aim) == 3 and (hand.openness or 0) >= OPENNESS):
         return "open"
-    if hand.fingers == 0:
+    if hand.fingers == 0 or _shows_only_a_thumb(hand):
         return "closed"
     if hand.fingers != len(hand.tips):
         return "unclear"

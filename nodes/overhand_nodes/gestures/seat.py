@@ -26,6 +26,8 @@ class SeatReader:
         self._readers: list[HandReader] = []
 
     def set_ladder(self, ladder: Ladder) -> None:
+        if ladder == self._ladder:
+            return
         self._ladder = ladder
         for reader in self._readers:
             reader.betting.ladder = ladder

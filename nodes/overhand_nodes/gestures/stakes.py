@@ -3,12 +3,16 @@
 import math
 from dataclasses import dataclass
 
+from overhand_messages.table import Seat, Table
+from overhand_nodes.gestures.headroom import headroom_mm
 from overhand_nodes.gestures.limits import Limits
 
 #: A hand can be held at about this many distinct heights.
 MAX_STEPS = 10
 #: The hand must be this far past the boundary, in steps, before the bet changes.
 HYSTERESIS = 0.2
+#: However little room there is, the bets span at least this much height.
+LEAST_SPAN_MM = 90.0
 
 
 def bets_between(min_bet: float, max_bet: float) -> tuple[float, ...]:
@@ -29,6 +33,11 @@ class Ladder:
     bets: tuple[float, ...]
     lowest_mm: float = Limits.lowest_bet_mm
     highest_mm: float = Limits.highest_bet_mm
+
+    def fitted(self, table: Table, seat: Seat) -> "Ladder":
+        """The same bets, closer together if a low camera would lose sight of the highest."""
+        top_mm = max(headroom_mm(table, seat, self.highest_mm), self.lowest_mm + LEAST_SPAN_MM)
+        return Ladder(self.bets, self.lowest_mm, min(top_mm, self.highest_mm))
 
     def bet_at(self, height_mm: float, current: float | None = None) -> float:
         top = len(self.bets) - 1

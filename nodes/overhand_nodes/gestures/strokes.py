@@ -6,6 +6,7 @@ A stroke is judged from rest to rest, since reaching in and withdrawing begin or
 import math
 from collections import deque
 from dataclasses import dataclass
+from itertools import pairwise
 
 from overhand_messages.gestures import GestureName
 from overhand_nodes.gestures.limits import Limits
@@ -16,6 +17,10 @@ MOVING_MM_S = 60.0
 #: A stroke begins and ends below this speed, if only as the hand turns round.
 TURNING_MM_S = 170.0
 TURN_S = 0.2
+#: A palm's reading wavers by this much. A hand that gains no more in the time given has stopped.
+WAVER_MM, STOPPED_S = 16.0, 0.3
+#: A palm that seems faster than this has been mistaken for another part of the arm.
+LEAP_MM_S = 2300.0
 #: Movements this far from the ideal direction are followed, so that a near miss can be explained.
 FOLLOWED_DEG = 60.0
 #: The open hand must be seen for this share of the stroke.
@@ -32,10 +37,12 @@ WAVE_S = 0.7
 class Stroke:
     start: Sample
     end: Sample
+    mark: Sample  # where it last gained ground
     from_rest: bool
     posed_s: float = 0.0
     moving_s: float = 0.0
     slowed: bool = False
+    leapt: bool = False
 
     @property
     def length_mm(self) -> float:
@@ -68,17 +75,17 @@ class Stroking(Machine):
         stroke = self._stroke
         if moving:
             stroke = self._stroke = stroke or self._begin(sample)
-            stroke.end, stroke.slowed = sample, False
-            stroke.moving_s += sample.elapsed_s
-            stroke.posed_s += sample.elapsed_s * self._is_posed(sample)
+            self._extend(stroke, sample)
         if not stroke:
             return None
         stroke.slowed |= sample.speed_mm_s < TURNING_MM_S
-        settled = (sample.time_s - stroke.end.time_s) / self.settle_s
+        settled = (sample.time_s - stroke.mark.time_s) / self.settle_s
         fault = self._fault(stroke)
         gone = min(stroke.length_mm / self.limits.stroke_mm, 1.0)
         ignored = stroke.start.time_s < self.ignore_until_s
-        self.progress = 0.0 if ignored or fault or gone < 0.4 else 0.7 * gone + 0.3 * min(settled, 1.0) * (gone == 1)
+        progress = 0.7 * gone + 0.3 * min(settled, 1.0) * (gone == 1)
+        self.progress = 0.0 if ignored or fault or gone < 0.4 else max(progress, self.progress)
+        running &= sample.time_s < stroke.mark.time_s + STOPPED_S
         if running or (gone == 1 and settled < 1):
             return None
         self._stroke, self.progress = None, 0.0
@@ -90,6 +97,8 @@ class Stroking(Machine):
         if ignored or not stroke.slowed or self._is_passing(stroke):
             return None
         if gone < 1:
+            if not stroke.from_rest:
+                return None
             fault = fault or f"only {stroke.length_mm:.0f} mm long"
         return Verdict(self.gesture, fault)
 
@@ -102,7 +111,20 @@ class Stroking(Machine):
     def _begin(self, sample: Sample) -> Stroke:
         """The stroke starts where the hand was farthest back, just before it was seen to move."""
         start = min(self._recent, key=lambda each: self._along(each.palm))
-        return Stroke(start, sample, any(each.elapsed_s and each.speed_mm_s < TURNING_MM_S for each in self._recent))
+        return Stroke(
+            start, sample, sample, any(each.elapsed_s and each.speed_mm_s < TURNING_MM_S for each in self._recent)
+        )
+
+    def _extend(self, stroke: Stroke, sample: Sample) -> None:
+        if self._along(sample.palm) > self._along(stroke.end.palm):
+            stroke.end = sample
+        if self._along(sample.palm) > self._along(stroke.mark.palm) + WAVER_MM:
+            stroke.mark, stroke.slowed = sample, False
+        stroke.moving_s += sample.elapsed_s
+        stroke.posed_s += sample.elapsed_s * self._is_posed(sample)
+        stroke.leapt |= any(
+            b.palm_now.across_to(a.palm_now) > LEAP_MM_S * b.elapsed_s for a, b in pairwise(self._recent)
+        )
 
     def _along(self, point: Point) -> float:
         angle = math.radians(self._direction_deg)
@@ -117,8 +139,8 @@ class Stroking(Machine):
 
     def _fault(self, stroke: Stroke) -> str | None:
         start, end, limits = stroke.start, stroke.end, self.limits
-        if not stroke.from_rest:
-            return "the hand did not pause first"
+        if stroke.leapt:
+            return "the palm's position jumped"
         if (farthest_mm := max(start.from_seat_mm, end.from_seat_mm)) > limits.reach_mm:
             return f"{farthest_mm:.0f} mm from the seat"
         if stroke.length_mm > self.longest * limits.stroke_mm:
@@ -127,8 +149,10 @@ class Stroking(Machine):
             return f"{off_deg:.0f}° off the axis"
         if abs(end.palm.z - start.palm.z) > SLOPE * max(stroke.length_mm, limits.stroke_mm):
             return "the hand did not move level"
-        if (taken_s := end.time_s - start.time_s) > limits.stroke_s:
+        if (taken_s := stroke.mark.time_s - start.time_s) > limits.stroke_s:
             return f"{taken_s:.1f} s is too slow"
+        if not stroke.from_rest:
+            return "the hand did not pause first"
         if stroke.posed_s < OPEN_SHARE * stroke.moving_s:
             return "the hand was not open"
         return None

@@ -17,8 +17,10 @@ TRAVEL_S = 0.3
 #: the more so among several fingers, which hide one another.
 PALM_DIP_MM = 4.0
 ALONE_MM, AMONG_OTHERS_MM = 22.0, 32.0
-#: A finger that stays down for longer is resting.
-CONTACT_S = 0.5
+#: A finger that stays down for longer is resting. A whole hand is often laid down only briefly.
+CONTACT_S, WHOLE_HAND_CONTACT_S = 0.5, 0.3
+#: A hand that crosses the table faster than this is only brushing it.
+PASSING_MM_S = 300.0
 #: How far the palm may stray during the contact.
 STRAY_MM = 45.0
 #: No finger moves faster than this about its palm. A reading that does is flickering between finger and table.
@@ -41,10 +43,13 @@ class _Reading(NamedTuple):
     def offset(self) -> Point:
         return Point(*(tip - palm for tip, palm in zip(self.finger.tip, self.palm, strict=True)))
 
-    def is_above(self, low: "_Reading") -> bool:
-        alone_mm = AMONG_OTHERS_MM if self.among_others or low.among_others else ALONE_MM
-        travel_mm = TRAVEL_MM if self.palm.z - low.palm.z >= PALM_DIP_MM else alone_mm
-        return not self.finger.is_down and self.finger.tip.z - low.finger.tip.z >= travel_mm
+    def is_above(self, low: "_Reading", low_mm: float) -> bool:
+        """`low_mm` is the height to measure from if the palm does not bear the low reading out."""
+        if self.finger.is_down:
+            return False
+        if self.palm.z - low.palm.z >= PALM_DIP_MM:
+            return self.finger.tip.z - low.finger.tip.z >= TRAVEL_MM
+        return self.finger.tip.z - low_mm >= (AMONG_OTHERS_MM if self.among_others or low.among_others else ALONE_MM)
 
 
 class _Track:
@@ -62,18 +67,21 @@ class _Track:
             self.readings.popleft()
         if any(abs(b.offset.z - a.offset.z) > FASTEST_MM_S * (b.time_s - a.time_s) for a, b in pairwise(self.readings)):
             self.contact = []
-        elif reading.finger.is_down and (self.contact or self._was_above(reading, -math.inf)):
+        elif reading.finger.is_down and (self.contact or self._was_above(reading, reading.finger.tip.z, -math.inf)):
             self.contact.append(reading)
         elif self.contact and before.time_s > self.contact[-1].time_s + TRAVEL_S:
             self.contact = []
 
     @property
     def has_lifted(self) -> bool:
-        return self._was_above(min(self.contact, key=lambda each: each.finger.tip.z), self.contact[-1].time_s)
+        recent = {each.time_s: each.finger.tip.z for each in (*self.contact, *self.readings)}
+        second_lowest_mm = max(sorted(recent.values())[:2])
+        lowest = min(self.contact, key=lambda each: each.finger.tip.z)
+        return self._was_above(lowest, second_lowest_mm, self.contact[-1].time_s)
 
-    def _was_above(self, low: _Reading, since_s: float) -> bool:
+    def _was_above(self, low: _Reading, low_mm: float, since_s: float) -> bool:
         """It takes two frames, as one alone may be a stray reading."""
-        return sum(each.is_above(low) for each in self.readings if each.time_s > since_s) >= 2
+        return sum(each.is_above(low, low_mm) for each in self.readings if each.time_s > since_s) >= 2
 
 
 class Tapping(Machine):
@@ -116,7 +124,12 @@ class Tapping(Machine):
 
     def _judge(self, track: _Track, sample: Sample) -> Verdict | None:
         first, last = track.contact[0], track.contact[-1]
-        rested, slid = last.time_s - first.time_s > CONTACT_S, first.palm.across_to(sample.palm_now) > STRAY_MM
+        whole_hand = all(each.among_others for each in track.contact)
+        rested, slid = (
+            last.time_s - first.time_s > (WHOLE_HAND_CONTACT_S if whole_hand else CONTACT_S),
+            first.palm.across_to(sample.palm_now) > STRAY_MM,
+        )
+        slid |= last.time_s == sample.time_s and sample.speed_mm_s > PASSING_MM_S
         if not (rested or slid or track.has_lifted):
             return None
         track.contact = []

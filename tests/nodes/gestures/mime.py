@@ -16,6 +16,9 @@ POSES = {
     "open": [(-70, 80, 0), (-20, 105, 0), (0, 112, 0), (18, 105, 0), (40, 90, 0)],
     "point": [(0, 105, 0)],
     "point with thumb": [(0, 105, 0), (-75, 78, 0)],
+    "point with knuckle": [(0, 105, 0), (30, 58, 0)],
+    "thumb": [(-75, 78, 0)],
+    "steep": [(0, 80, -75)],
     "vee": [(-13, 105, 0), (13, 110, 0)],
     "two together": [(-4, 105, 0), (4, 110, 0)],
     "three": [(-20, 105, 0), (0, 112, 0), (18, 105, 0)],
@@ -26,10 +29,11 @@ POSES = {
 DOWN = 47
 
 
-def table():
-    empty = np.zeros((4, 4), np.float32)
+def table(height_mm=1500.0):
+    empty = np.zeros((424, 512), np.float32)
+    pose = np.array([[1, 0, 0, 0], [0, -1, 0, 0], [0, 0, -1, height_mm], [0, 0, 0, 1]], float)
     seats = [Seat(number, (0, 0), place, 150.0) for number, place in SEATS.items()]
-    return Table(1200.0, (0, 0), DEALER, seats, [], [], Camera(365, 365, 256, 212), np.eye(4), empty, empty)
+    return Table(height_mm, (0, 0), DEALER, seats, [], [], Camera(365, 365, 256, 212), pose, empty, empty)
 
 
 @dataclass

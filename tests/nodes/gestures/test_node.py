@@ -39,6 +39,11 @@ def test_heights_span_the_games_limits(node, height_mm, amount):
     assert play(node, Mime().enter("open", (0, 0, height_mm)).hold(0.6).hold(1, "fist")) == [("bet", amount)]
 
 
+def test_under_a_low_camera_the_largest_bet_is_still_in_view(node):
+    node.send("table", table(height_mm=850.0))
+    assert play(node, Mime().enter("open", (0, 0, 215)).hold(0.6).hold(1, "fist")) == [("bet", 100)]
+
+
 def test_failures_are_published(node):
     play(node, Mime(noise_mm=0).enter("vee", turn_deg=-31).hold(2, turn_deg=-31))
     assert [(each.seat, each.gesture, each.reason) for each in node.sent("attempts")] == [

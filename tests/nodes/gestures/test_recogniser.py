@@ -134,6 +134,12 @@ SEQUENCES = {
     "a finger that comes to rest": (lambda m: m.enter("tap", (0, 0, DOWN)).hold(3).move(0.2, (0, 0, 90)), []),
     "a finger that stops short": (lambda m: m.enter("tap").move(0.2, (0, 0, DOWN + 15)).move(0.2, (0, 0, 100)), []),
     "two fingers at rest": (lambda m: m.enter("two tap", (0, 0, DOWN)).hold(3), []),
+    "a point with a knuckle showing": (lambda m: m.enter("point with knuckle").hold(1.3), ["double"]),
+    "a finger poised to tap": (lambda m: m.enter("steep", (0, 0, 140)).hold(3), []),
+    "a steep tap": (lambda m: m.enter("steep", (0, 0, 140)).move(0.15, (0, 0, 103)).move(0.15, (0, 0, 140)), ["hit"]),
+    "a hand laid down briefly": (lambda m: m.enter("open").move(0.6, (0, 0, 12)).hold(0.2), []),
+    "a tap with the whole hand": (lambda m: m.enter("open").move(0.15, (0, 0, 12)).move(0.15, (0, 0, 60)), ["hit"]),
+    "a palm that jumps": (lambda m: m.enter("open").hold(1).move(0.03, (0, -110, 100)).hold(1), []),
     "three fingers": (lambda m: m.enter("three").hold(3), []),
     "a point that is thought better of": (lambda m: m.enter("point").move(0.4, (0, -140, 100), "fist").hold(1), []),
 }
@@ -176,6 +182,30 @@ def test_a_flat_hand_is_open():
     mime = sweep(Mime())
     mime.frames = [replace(hand, shape="flat", fingers=4, tips=hand.tips[2:3]) for hand in mime.frames]
     assert actions(mime) == ["stand"]
+
+
+def test_a_fist_may_leave_its_thumb_out():
+    mime = Mime().enter("open").hold(0.6).hold(1, "thumb")
+    mime.frames = [replace(hand, heading_deg=-17) for hand in mime.frames]
+    assert actions(mime) == ["bet"]
+
+
+@pytest.mark.parametrize(("lift_mm", "expected"), [(40, ["hit"]), (16, [])])
+def test_a_finger_alone_must_travel_farther_than_its_noise(lift_mm, expected):
+    mime = Mime(noise_mm=0).enter("tap", (0, 0, DOWN)).hold(1)
+    still = mime.frames[-1]
+    x, y, z = still.tips[0].position_mm
+    for share in (0.5, 1, 1, 1, 1, 0.5, 0, 0, 0.5, 1, 1, 1):
+        mime.frames.append(replace(still, tips=[replace(still.tips[0], position_mm=(x, y, z + share * lift_mm))]))
+    assert actions(mime) == expected
+
+
+def test_a_tip_that_flickers_between_finger_and_table_is_no_tap():
+    mime = Mime().enter("point").hold(0.1)
+    still = mime.frames[-1]
+    fallen = replace(still, tips=[replace(still.tips[0], position_mm=(*still.tips[0].position_mm[:2], 10))])
+    mime.frames += [fallen, still, still, still]
+    assert actions(mime) == []
 
 
 def test_a_hand_that_is_not_a_number_is_left_out():
