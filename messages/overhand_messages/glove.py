@@ -6,6 +6,8 @@ own axes (x to its right side, y out of its back, z along the fingers) into the 
 
 from typing import Literal
 
+from msgspec import field
+
 from overhand import Delivery, Message
 from overhand_messages.units import Quaternion, Vec3
 
@@ -27,8 +29,8 @@ class Glove(Message):
     position_mm: Vec3  # while the glove is not tracked, the last known one
     orientation: Quaternion = (0.0, 0.0, 0.0, 1.0)
     bends: Bends = (STRAIGHT,) * 5  # from STRAIGHT to BENT
-    buttons: list[Button] = []  # held
-    pressed: list[Button] = []  # gone down since the last reading
+    buttons: list[Button] = field(default_factory=list)  # held
+    pressed: list[Button] = field(default_factory=list)  # gone down since the last reading
     tracked: bool = True  # whether the position is known
     leds: int | None = None  # how many gave the pose, if known; the orientation is fresh only with three or more
     id: int = 0  # which glove, from 0
@@ -53,7 +55,7 @@ class GloveState(Message):
     roll_deg: float  # from -180 to 180: 0 is palm down, and positive tips the back of the hand to the right
     turned_deg: float = 0.0  # since `rotate` began, for as long as its posture lasts
     dragged_mm: float = 0.0  # upward since `grab` began, for as long as its posture lasts
-    pressed: list[Button] = []
+    pressed: list[Button] = field(default_factory=list)
     tracked: bool = True
     glove: int = 0
 

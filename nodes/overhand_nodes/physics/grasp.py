@@ -34,6 +34,10 @@ class Grasp:
         self._bullet, self._set, self._hand = bullet, chess_set, hand
         self._hold: _Hold | None = None
 
+    @property
+    def is_holding(self) -> bool:
+        return self._hold is not None
+
     def update(self, bends: Bends) -> Bends:
         """Take hold or let go. Returns the bends to drive to: fingers that hold something squeeze no further."""
         if self._hold and (bends[1] < self._hold.bends[1] - _LETTING_GO or self._has_slipped(self._hold)):

@@ -14,13 +14,15 @@ from overhand_nodes.physics.bullet import Bullet, metres
 from overhand_nodes.physics.reach import Aim, Side, mirrored, mirrored_turn
 from overhand_nodes.physics.skeleton import JOINTS, joint_angles_deg
 
-_PALM_KG, _BONE_KG = 0.25, 0.015
-_FORCE_N = 20.0
-_TORQUES_NM = (0.4, 0.3, 0.12, *(0.2, 0.12, 0.06) * 4)
-_FINGER_RAD_S = 10.0
+_PALM_KG, _BONE_KG = 0.25, 0.025
+_FORCE_N = 15.0
+_TORQUES_NM = (0.2, 0.15, 0.06, *(0.2, 0.12, 0.06) * 4)
+_FINGER_RAD_S = 5.0
 _FOLLOW_S = 0.025  # smooths the steps between readings
 _FASTEST_MM_S, _FASTEST_DEG_S = 2000.0, 720.0
-_LEASH_MM = 40.0  # the tether's end stays this near, so a hand that comes free does not shoot off
+# Contacts are found only after a step, so a hand that can reach the table comes down gently.
+_SPAN_MM, _LANDING_MM_S, _BRAKING_HZ = 150.0, 300.0, 12.0
+_LEASH_MM = 30.0  # the tether's end stays this near, so a hand that comes free does not shoot off
 
 
 def _links(prefix: str) -> set[int]:
@@ -52,7 +54,7 @@ class Hand:
         self._tether = bullet.createConstraint(
             self.body, -1, -1, -1, bullet.JOINT_FIXED, (0, 0, 0), (0, 0, 0), metres(start.position_mm)
         )
-        self._bends: Bends | None = None
+        self._shape: tuple[Bends, float] | None = None
         self.bend(bends)
 
     def remove(self) -> None:
@@ -63,11 +65,11 @@ class Hand:
         (x, y, z), turn = self._bullet.getBasePositionAndOrientation(self.body)
         return (1000 * x, 1000 * y, 1000 * z), turn
 
-    def bend(self, bends: Bends) -> None:
-        if bends == self._bends:
+    def bend(self, bends: Bends, opposition: float = 1.0) -> None:
+        if (bends, opposition) == self._shape:
             return
-        self._bends = bends
-        for link, angle_deg in enumerate(joint_angles_deg(bends)):
+        self._shape = bends, opposition
+        for link, angle_deg in enumerate(joint_angles_deg(bends, opposition)):
             self._bullet.setJointMotorControl2(
                 self.body,
                 link,
@@ -82,7 +84,9 @@ class Hand:
         share = elapsed_s / (elapsed_s + _FOLLOW_S)
         position_mm, turn = self._lead
         step_mm = min(share * math.dist(position_mm, aim.position_mm), _FASTEST_MM_S * elapsed_s)
-        position_mm = toward(self.palm()[0], toward(position_mm, aim.position_mm, step_mm), _LEASH_MM)
+        lowest_mm = position_mm[2] - (_LANDING_MM_S + _BRAKING_HZ * max(0.0, position_mm[2] - _SPAN_MM)) * elapsed_s
+        x, y, z = toward(position_mm, aim.position_mm, step_mm)
+        position_mm = toward(self.palm()[0], (x, y, max(z, lowest_mm)), _LEASH_MM)
         if (angle_deg := angle_between_deg(turn, aim.orientation)) > 0.01:
             turn = slerp(turn, aim.orientation, min(share, _FASTEST_DEG_S * elapsed_s / angle_deg))
         self._lead = Aim(position_mm, turn)

@@ -1,12 +1,10 @@
 """The node that runs the physics scene."""
 
-import importlib.util
 from typing import TYPE_CHECKING, Annotated
 
 from msgspec import Meta
 
 from overhand import Node, Output, every
-from overhand.errors import missing_extra
 from overhand_messages.controls import Key
 from overhand_messages.glove import Glove, GloveSettings, GloveVolume
 from overhand_messages.physics import PhysicsControl, PhysicsNotice, Poses
@@ -14,6 +12,7 @@ from overhand_messages.sound import Sound
 from overhand_messages.units import Vec3
 from overhand_nodes.glove.script import MIDDLE, RELAXED
 from overhand_nodes.glove.steering import Steering
+from overhand_nodes.physics.installation import HOW_TO_INSTALL, has_pybullet
 from overhand_nodes.physics.reach import Aim, aim_palm, scene_mm
 
 if TYPE_CHECKING:
@@ -21,10 +20,6 @@ if TYPE_CHECKING:
 
 _LONGEST_TICK_S = 0.1  # after a longer stall the scene loses time, rather than fall further behind
 _GLOVE_GONE_S = 0.5
-_HOW_TO_BUILD = (
-    "Where it has no wheel, that compiles it: on Windows, first install Microsoft's C++ Build Tools, or take "
-    "conda-forge's build with `conda install -c conda-forge pybullet`."
-)
 
 
 class Physics(Node):
@@ -46,7 +41,7 @@ class Physics(Node):
         self._ticked_ns: int | None = None
         self._tracked_ns: int | None = None
         self._world: World | None = None
-        if importlib.util.find_spec("pybullet"):
+        if has_pybullet():
             self._reset()
 
     def retune(self, parameter: str) -> None:
@@ -109,6 +104,5 @@ class Physics(Node):
 
     def _explain(self) -> None:
         if not self.physics_notice.latest:
-            text = f"{missing_extra('The physics scene runs on PyBullet, and', 'physics')} {_HOW_TO_BUILD}"
-            self.log.warning(text)
-            self.physics_notice.send(PhysicsNotice(text))
+            self.log.warning(HOW_TO_INSTALL)
+            self.physics_notice.send(PhysicsNotice(HOW_TO_INSTALL))

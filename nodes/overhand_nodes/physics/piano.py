@@ -34,12 +34,12 @@ class Piano:
             )
         self._body = bullet.add_jointed(0, -1, (0, 0, 0), links)
         self._keys = range(len(KEYS))
-        for key in self._keys:
+        for link in self._keys:
             travel = math.radians(KEY_TRAVEL_DEG)
-            bullet.changeDynamics(self._body, key, jointLowerLimit=0, jointUpperLimit=travel, lateralFriction=0.5)
-            bullet.setJointMotorControl2(self._body, key, bullet.POSITION_CONTROL, 0, force=_SPRING_NM)
+            bullet.changeDynamics(self._body, link, jointLowerLimit=0, jointUpperLimit=travel, lateralFriction=0.5)
+            bullet.setJointMotorControl2(self._body, link, bullet.POSITION_CONTROL, 0, force=_SPRING_NM)
             for part in case:
-                bullet.setCollisionFilterPair(self._body, part, key, -1, False)
+                bullet.setCollisionFilterPair(self._body, part, link, -1, False)
         self.angles_deg = [0.0] * len(KEYS)
         self._down: set[int] = set()
 

@@ -45,13 +45,13 @@ def _joints() -> tuple[Joint, ...]:
 JOINTS = _joints()
 
 
-def joint_angles_deg(bends: Bends) -> list[float]:
-    """An angle for each of JOINTS.
+def joint_angles_deg(bends: Bends, opposition: float = 1.0) -> list[float]:
+    """An angle for each of JOINTS. With no `opposition`, the thumb stays beside the palm.
 
     The thumb swings into opposition as it bends. Its sensor is too poor to pinch with, so it also follows the index.
     """
     thumb, index = bends[:2]
-    swing = _SWING_DEG * min(1.0, max(thumb, index) / PINCH_OPEN) ** 2
+    swing = opposition * _SWING_DEG * min(1.0, max(thumb, index) / PINCH_OPEN) ** 2
     reach = np.interp(index, _FINGER_BENDS, _THUMB_REACH_DEG)
     own_curl = 60 * thumb / BENT * max(0.0, 1 - index / _FINGER_BENDS[2]) ** 2
     curl = own_curl + np.interp(index, _FINGER_BENDS, _THUMB_CURL_DEG)

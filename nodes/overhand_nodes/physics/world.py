@@ -13,6 +13,8 @@ from overhand_nodes.physics.piano import Piano
 from overhand_nodes.physics.reach import Aim, Side
 
 _FLOOR = Box((0.0, 0.0, -850.0), (2e4, 2e4, 200.0))
+#: Between the board and the piano, by the palm's y, the thumb comes up: it would strike the key beside the finger's.
+_THUMB_LIFTS = ((190.0, 225.0), (1.0, 0.25))
 _ENTRY_MM = 260.0  # a new hand starts this high, clear of everything
 
 
@@ -21,7 +23,11 @@ class World:
         self._bullet = bullet = Bullet()
         bullet.setGravity(0, 0, -9.81)
         bullet.setPhysicsEngineParameter(
-            fixedTimeStep=STEP_S, numSolverIterations=40, deterministicOverlappingPairs=1, enableFileCaching=0
+            fixedTimeStep=STEP_S,
+            numSolverIterations=40,
+            contactERP=0.35,
+            deterministicOverlappingPairs=1,
+            enableFileCaching=0,
         )
         bullet.add_fixed_box(TABLE, friction=0.5)
         bullet.add_fixed_box(_FLOOR, friction=1.0)
@@ -39,7 +45,9 @@ class World:
             self._hand.remove()
             self._add_hand(aim, side)
         self._bends = bends
-        self._hand.bend(self._grasp.update(bends))
+        bends = self._grasp.update(bends)
+        opposition = 1.0 if self._grasp.is_holding else float(np.interp(aim.position_mm[1], *_THUMB_LIFTS))
+        self._hand.bend(bends, opposition)
         steps = round((self._owed_s + elapsed_s) / STEP_S)
         self._owed_s += elapsed_s - steps * STEP_S
         notes = []

@@ -6,6 +6,8 @@ own roughness, which a wrong estimate cannot spoil.
 """
 
 import math
+from collections.abc import Callable
+from typing import Any, TypeVar, cast
 
 import numba
 import numpy as np
@@ -14,6 +16,7 @@ from numpy.typing import NDArray
 from overhand_messages.units import Vec3
 
 Array = NDArray[np.float64]
+Function = TypeVar("Function", bound=Callable[..., Any])
 
 #: The standard deviations that a reading's error may have.
 LEVELS_MM = (0.4, 1.0, 2.5, 6.0, 15.0, 40.0, 110.0, 300.0)
@@ -41,7 +44,9 @@ _JUMP_ODDS = 0.01
 _READINGS, _MISSES, _LAG, _DIRECTION, _SCALARS = 0, 2, 4, 5, 8
 _CHANCE_MOVING, _NOISE_MM = 0, 1
 
-_compiled = numba.njit(cache=True, fastmath=True)
+
+def _compiled(function: Function) -> Function:
+    return cast(Function, numba.njit(cache=True, fastmath=True, error_model="numpy")(function))
 
 
 class Tracker:
@@ -127,7 +132,7 @@ def _predict_moving(belief: Array, lag: Array, dt: float) -> None:
             belief[3 + i, 3 + j] += _LAG_GAIN * lag[i] * lag[j] * dt
 
 
-@numba.njit(inline="always")
+@_compiled
 def _advance(state: Array, dt: float) -> None:
     """The motion itself: a damped swing, driven by a fading jerk."""
     for i in range(3):
@@ -229,6 +234,6 @@ def _invert(belief: Array, shape: Array, variance: float) -> tuple[tuple[Vec3, V
     return ((xx, xy, xz), (xy, yy, yz), (xz, yz, zz)), determinant
 
 
-@numba.njit(inline="always")
+@_compiled
 def _dot(a: Vec3 | Array, b: Vec3) -> float:
     return a[0] * b[0] + a[1] * b[1] + a[2] * b[2]

@@ -104,7 +104,7 @@ class Recogniser:
         return gestures
 
     def _follow_posture(self, glove: Glove, roll_deg: float, now_s: float) -> list[GestureName]:
-        seen = next((posture for posture in _POSTURES if self._shows(glove, posture)), "other")
+        seen: Posture = next((posture for posture in _POSTURES if self._shows(glove, posture)), "other")
         if self._posture.changes_to(seen, now_s):
             self._turned_deg = self._dragged_mm = 0.0
             self._moved.value = False
