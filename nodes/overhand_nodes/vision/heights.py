@@ -1,141 +1,133 @@
-"""How high the palm and the fingertips are, from the pixels well inside them."""
+"""Where the palm and the fingertips are in space.
+
+A finger that comes down steeply hides its own tip, and the pixels on its edge read somewhere between it and the table.
+So a tip gets a rough place here, and the heights round it go to a network that corrects that.
+"""
 
 import math
 
 import numpy as np
 
-from overhand_nodes.vision.kernels import Floats, kernel
+from overhand_nodes.vision.kernels import Floats, Image, kernel
 from overhand_nodes.vision.outline import View
 from overhand_nodes.vision.palm import Palm
-from overhand_nodes.vision.peaks import ALONG_X, ALONG_Y, X, Y
-from overhand_nodes.vision.surface import RAISED
+from overhand_nodes.vision.peaks import ALONG_X, ALONG_Y, TIP_REACH, X, Y
+from overhand_nodes.vision.surface import LOST, RAISED
 
-FINGER_RADIUS_MM, ADULT_PALM_MM = 7.6, 38.0  # at the tip; the radius of the palm that goes with it
-JOINT_MM = 24.0  # of a finger's end, taken as straight
-STEEPEST_FINGER = 2.2
-NOISE_MM = 3.0
+FINGER_RADIUS_MM = 7.5
 HIGHEST_SURFACE_MM = 40.0  # what is farther from the plane, be it the floor or a bottle, cannot be touched
-_MOST_PIXELS = 48
+UNIT_MM = 10.0  # of the network's inputs and outputs
+
+#: The columns of a place: its pixel, its point, and for a tip its direction over the table and the surface's height.
+COLUMN, ROW, AT_X, AT_Y, AT_Z, TOWARD_X, TOWARD_Y, SURFACE = range(8)
+#: The columns of a tip's corrections. The gap under it is relative to its rough height too, and the last is a sine.
+FORWARD, RIGHTWARD, UPWARD, GAP, DESCENT = range(5)
+
+_NEAR_BACKS_MM = (-5.0, -2.5, 0.0, 2.5, 5.0, 7.5, 10.0, 13.0, 16.0)  # from the outline's tip
+_ASIDES_MM = (-7.0, -3.5, 0.0, 3.5, 7.0)
+_FAR_BACKS_MM = (20.0, 25.0, 30.0, 36.0, 43.0, 51.0, 60.0, 70.0)
+_DEEPEST = 3.5  # units below a tip, beyond which all is alike
+TIP_FEATURES = 8 + (len(_ASIDES_MM) + 2) * len(_NEAR_BACKS_MM) + len(_FAR_BACKS_MM)
 
 
 @kernel
-def locate(view: View, frame: Floats, palm: Palm, fingers: Floats, height_mm: float) -> Floats:
-    """A row for the palm, the wrist and each finger.
-
-    Its columns: the pixel; x, y and z in the table's frame; the gap under a fingertip; and the finger's slope.
-    """
-    located, heights = np.zeros((2 + len(fingers), 7)), np.empty(9)
+def locate(view: View, frame: Floats, palm: Palm, fingers: Floats, height_mm: float) -> tuple[Floats, Image]:
+    """The places of the palm, the wrist and, roughly, each fingertip; and each fingertip's features."""
+    places, features = np.zeros((2 + len(fingers), 8)), np.zeros((len(fingers), TIP_FEATURES), np.float32)
+    heights = np.empty(9)
     for number in range(2):
         x, y = (palm.wrist_x, palm.wrist_y) if number else (palm.x, palm.y)
         count, spread = 0, 0.3 * palm.radius_mm
         for sample in range(9):
-            u, v = _pixel(frame, x + spread * (sample % 3 - 1), y + spread * (sample // 3 - 1))
-            row, column = int(v + 0.5), int(u + 0.5)
-            if _is_raised(view, row, column):
-                depth = view.image_mm[row, column] - view.drift_mm
-                heights[count], count = view.camera_mm[2] + depth * view.directions[row, column, 2], count + 1
+            mark, heights[count], _ = _read(view, frame, x + spread * (sample % 3 - 1), y + spread * (sample // 3 - 1))
+            count += mark == RAISED
         height_mm = _median(heights[:count]) if count else height_mm
-        u, v = _pixel(frame, x, y)
-        _place(view, u, v, height_mm, 0.35 * palm.radius_mm, located[number])
-    radius_mm = FINGER_RADIUS_MM * math.sqrt(palm.radius_mm / ADULT_PALM_MM)
+        _place(view, frame, x, y, height_mm, 0.35 * palm.radius_mm, places[number])
     for number in range(len(fingers)):
-        _locate_tip(view, frame, fingers[number], radius_mm, located[0, 4], located[2 + number])
-    return located
+        _place_tip(view, frame, fingers[number], places[0, AT_Z], places[2 + number])
+        _describe_tip(view, frame, palm, fingers[number], places[0, AT_Z], places[2 + number], features[number])
+    return places, features
 
 
 @kernel
-def _locate_tip(view: View, frame: Floats, finger: Floats, radius_mm: float, palm_mm: float, out: Floats) -> None:
-    """Take the finger's end for a cylinder capped by a ball, and find the ball's centre on the ray through it."""
+def _place_tip(view: View, frame: Floats, finger: Floats, palm_mm: float, place: Floats) -> None:
     along_x, along_y = finger[ALONG_X], finger[ALONG_Y]
-    u, v = _pixel(frame, finger[X] - radius_mm * along_x, finger[Y] - radius_mm * along_y)
-    determinant = frame[0, 0] * frame[1, 1] - frame[0, 1] * frame[1, 0]
-    pixel_mm = 1 / math.sqrt(abs(determinant))
-    far_u, far_v = _pixel(frame, finger[X] - JOINT_MM * along_x, finger[Y] - JOINT_MM * along_y)
-    length = math.hypot(far_u - u, far_v - v)
-    back_u, back_v, half_width = (far_u - u) / length, (far_v - v) / length, max(0.55 * radius_mm / pixel_mm, 0.8)
-    backs, ranges, weights, count = np.empty(_MOST_PIXELS), np.empty(_MOST_PIXELS), np.ones(_MOST_PIXELS), 0
-    stride, surface_mm, surfaces = 1 + int(1.8 / pixel_mm), 0.0, 0
-    for row in range(int(min(v, far_v) - half_width - 1), int(max(v, far_v) + half_width + 2), stride):
-        for column in range(int(min(u, far_u) - half_width - 1), int(max(u, far_u) + half_width + 2), stride):
-            back, aside = (column - u) * back_u + (row - v) * back_v, (column - u) * back_v - (row - v) * back_u
-            within = -0.4 * radius_mm / pixel_mm < back < length + 0.5 and abs(aside) < half_width
-            if within and count < _MOST_PIXELS and _is_raised(view, row, column):
-                ray = view.directions[row, column]
-                reach = math.sqrt(ray[0] ** 2 + ray[1] ** 2 + ray[2] ** 2)
-                depth = view.image_mm[row, column] - view.drift_mm
-                # Distance along the ray, to the finger's axis as if it lay square to it.
-                ranges[count] = depth * reach + math.sqrt(max(radius_mm**2 - (aside * pixel_mm) ** 2, 0.0))
-                backs[count], count = back * pixel_mm, count + 1
-                height_mm = view.camera_mm[2] + view.scene_mm[row, column] * ray[2]
-                if abs(height_mm) < HIGHEST_SURFACE_MM:
-                    surface_mm, surfaces = surface_mm + height_mm, surfaces + 1
-    if count < 3:
-        _place(view, u, v, palm_mm, radius_mm, out)
-        out[5] = max(palm_mm, 50.0)
-        return
-
-    range_mm, slope = _fit_line(backs[:count], ranges[:count], weights[:count])
-    range_mm += radius_mm * (math.hypot(1, slope) - 1)  # a ray crosses more of a sloping finger
-    _place(view, u, v, 0.0, 0.0, out)
-    run_x, run_y, drop = out[2] - view.camera_mm[0], out[3] - view.camera_mm[1], view.camera_mm[2]
-    steepness = drop / math.sqrt(run_x**2 + run_y**2 + drop**2)
-    centre_mm = max(drop - range_mm * steepness, 0.5 * radius_mm)
-    _place(view, u, v, centre_mm + radius_mm, radius_mm, out)
-    out[5] = centre_mm - radius_mm - surface_mm / max(surfaces, 1)
-    _place(view, far_u, far_v, 0.0, 0.0, weights)
-    far_steepness = drop / math.sqrt(
-        (weights[2] - view.camera_mm[0]) ** 2 + (weights[3] - view.camera_mm[1]) ** 2 + drop**2
-    )
-    rise_mm = drop - (range_mm + slope * length * pixel_mm) * far_steepness - centre_mm
-    out[6] = rise_mm / (length * pixel_mm)
+    heights, count, surface_mm = np.empty(9), 0, 0.0
+    for sample in range(9):
+        back, aside = 5.0 + 3.5 * (sample // 3), 3.0 * (sample % 3 - 1)
+        x, y = finger[X] - back * along_x + aside * along_y, finger[Y] - back * along_y - aside * along_x
+        mark, heights[count], under_mm = _read(view, frame, x, y)
+        count, surface_mm = count + (mark == RAISED), surface_mm + under_mm / 9
+    top_mm = _median(heights[:count]) if count else palm_mm
+    _place(view, frame, finger[X], finger[Y], top_mm, FINGER_RADIUS_MM, place)
+    end_x, end_y = place[AT_X], place[AT_Y]
+    x, y = finger[X] - FINGER_RADIUS_MM * along_x, finger[Y] - FINGER_RADIUS_MM * along_y
+    _place(view, frame, x, y, top_mm, FINGER_RADIUS_MM, place)
+    length = math.hypot(end_x - place[AT_X], end_y - place[AT_Y]) + 1e-9
+    place[TOWARD_X], place[TOWARD_Y] = (end_x - place[AT_X]) / length, (end_y - place[AT_Y]) / length
+    place[SURFACE] = surface_mm
 
 
 @kernel
-def _fit_line(xs: Floats, ys: Floats, work: Floats) -> tuple[float, float]:
-    """The value at 0 and the slope. Pixels on an edge read too far, so those well beyond the line are left out."""
-    least, best_value, best_slope = 1e18, 0.0, 0.0
-    for step in range(-5, 3):
-        slope = STEEPEST_FINGER * step * abs(step) / 25
-        for index in range(len(xs)):
-            work[index] = ys[index] - slope * xs[index]
-        value, cost = _median(work), 0.0
-        for offset in work:
-            cost += min((offset - value) ** 2, (2 * NOISE_MM) ** 2)
-        if cost < least:
-            least, best_value, best_slope = cost, value, slope
-    for _ in range(2):
-        total = sum_x = sum_y = sum_xx = sum_xy = 0.0
-        for index in range(len(xs)):
-            x, miss = xs[index], ys[index] - best_value - best_slope * xs[index]
-            weight = 1 / (1 + (miss / (1.5 * NOISE_MM)) ** 4)
-            total, sum_x, sum_y = total + weight, sum_x + weight * x, sum_y + weight * miss
-            sum_xx, sum_xy = sum_xx + weight * x * x, sum_xy + weight * x * miss
-        turn = (sum_xy - sum_x * sum_y / total) / (sum_xx - sum_x * sum_x / total + 20)
-        best_value, best_slope = best_value + (sum_y - turn * sum_x) / total, best_slope + turn
-    return best_value, min(max(best_slope, -STEEPEST_FINGER), STEEPEST_FINGER)
+def _describe_tip(
+    view: View, frame: Floats, palm: Palm, finger: Floats, palm_mm: float, place: Floats, row: Image
+) -> None:
+    top_mm, along_x, along_y = place[AT_Z], finger[ALONG_X], finger[ALONG_Y]
+    drop_mm = view.camera_mm[2] - top_mm
+    ray_x, ray_y = (place[AT_X] - view.camera_mm[0]) / drop_mm, (place[AT_Y] - view.camera_mm[1]) / drop_mm
+    row[0], row[1] = min(top_mm - place[SURFACE], 100.0) / UNIT_MM, (palm_mm - top_mm) / UNIT_MM
+    row[2] = ray_x * place[TOWARD_X] + ray_y * place[TOWARD_Y]
+    row[3] = ray_x * place[TOWARD_Y] - ray_y * place[TOWARD_X]
+    row[4], row[5] = palm.radius_mm / UNIT_MM, finger[TIP_REACH]
+    row[6] = 1 / math.sqrt(abs(frame[0, 0] * frame[1, 1] - frame[0, 1] * frame[1, 0]))
+    row[7], at = abs(math.atan2(finger[X] - palm.x, finger[Y] - palm.y) - palm.turn), 8
+    for back in _NEAR_BACKS_MM:
+        highest, lowest = -_DEEPEST, _DEEPEST
+        for aside in _ASIDES_MM:
+            x, y = finger[X] - back * along_x + aside * along_y, finger[Y] - back * along_y - aside * along_x
+            mark, height_mm, _ = _read(view, frame, x, y)
+            rise = min(max((height_mm - top_mm) / UNIT_MM, -_DEEPEST), _DEEPEST)
+            row[at], at = -0.5 if mark == LOST else rise if mark == RAISED else -_DEEPEST, at + 1
+            if mark == RAISED:
+                highest, lowest = max(highest, rise), min(lowest, rise)
+        row[at], row[at + 1], at = highest, min(lowest, highest), at + 2
+    for back in _FAR_BACKS_MM:
+        highest = row[at - 1]  # where nothing is read, as at the last step
+        for sample in range(3):
+            aside = 3.5 * (sample - 1)
+            x, y = finger[X] - back * along_x + aside * along_y, finger[Y] - back * along_y - aside * along_x
+            mark, height_mm, _ = _read(view, frame, x, y)
+            if mark == RAISED:
+                rise = min(max((height_mm - top_mm) / UNIT_MM, -_DEEPEST), 3 * _DEEPEST)
+                highest = max(highest, rise) if sample else rise
+        row[at], at = highest, at + 1
 
 
 @kernel
-def _pixel(frame: Floats, x: float, y: float) -> tuple[float, float]:
-    return frame[0, 0] * x + frame[0, 1] * y + frame[0, 2], frame[1, 0] * x + frame[1, 1] * y + frame[1, 2]
+def _read(view: View, frame: Floats, x: float, y: float) -> tuple[int, float, float]:
+    """The mark and the height of the pixel at a point of the limb's frame, and the height of the surface there."""
+    column = int(frame[0, 0] * x + frame[0, 1] * y + frame[0, 2] + 0.5)
+    row = int(frame[1, 0] * x + frame[1, 1] * y + frame[1, 2] + 0.5)
+    if not (0 <= row < view.marks.shape[0] and 0 <= column < view.marks.shape[1]):
+        return LOST, 0.0, 0.0
+    camera_mm, down = view.camera_mm[2], view.directions[row, column, 2]
+    surface_mm = camera_mm + view.scene_mm[row, column] * down
+    height_mm = camera_mm + (view.image_mm[row, column] - view.drift_mm) * down
+    return int(view.marks[row, column]), height_mm, surface_mm if abs(surface_mm) < HIGHEST_SURFACE_MM else 0.0
 
 
 @kernel
-def _is_raised(view: View, row: int, column: int) -> bool:
-    return 0 <= row < view.marks.shape[0] and 0 <= column < view.marks.shape[1] and view.marks[row, column] == RAISED
-
-
-@kernel
-def _place(view: View, u: float, v: float, top_mm: float, radius_mm: float, out: Floats) -> None:
+def _place(view: View, frame: Floats, x: float, y: float, top_mm: float, radius_mm: float, place: Floats) -> None:
     """The top of a round thing. The middle of its outline is on the ray through its centre, not through its top."""
+    u, v = frame[0, 0] * x + frame[0, 1] * y + frame[0, 2], frame[1, 0] * x + frame[1, 1] * y + frame[1, 2]
     rays = view.directions
     left, top = min(max(int(u), 0), rays.shape[1] - 2), min(max(int(v), 0), rays.shape[0] - 2)
     for axis in range(3):
         here, right, below = rays[top, left, axis], rays[top, left + 1, axis], rays[top + 1, left, axis]
-        out[2 + axis] = here + (u - left) * (right - here) + (v - top) * (below - here)
-    depth = (top_mm - radius_mm - view.camera_mm[2]) / out[4]
-    out[0], out[1], out[4] = u, v, top_mm
-    out[2], out[3] = view.camera_mm[0] + depth * out[2], view.camera_mm[1] + depth * out[3]
+        place[AT_X + axis] = here + (u - left) * (right - here) + (v - top) * (below - here)
+    depth = (top_mm - radius_mm - view.camera_mm[2]) / place[AT_Z]
+    place[COLUMN], place[ROW], place[AT_Z] = u, v, top_mm
+    place[AT_X], place[AT_Y] = view.camera_mm[0] + depth * place[AT_X], view.camera_mm[1] + depth * place[AT_Y]
 
 
 @kernel

@@ -1,8 +1,4 @@
-"""The small network that counts fingers from an outline's peaks. `python -m overhand_nodes.vision.training` makes it.
-
-Two layers read each peak, and say how many fingers end there. Their sum over the hand goes through two more, which
-say how likely each count is.
-"""
+"""The small networks that read fingers. `python -m overhand_nodes.vision.training` makes them."""
 
 from functools import cache
 from pathlib import Path
@@ -12,41 +8,48 @@ import numpy as np
 
 from overhand_nodes.vision.kernels import Image, Indices
 
-WEIGHTS = Path(__file__).with_name("finger_network.npz")
+WEIGHTS = Path(__file__).with_name("networks.npz")
 
 
-class Activations(NamedTuple):
-    first: Image
-    second: Image
-    shares: Image  # of each peak
-    pooled: Image
-    third: Image
-    likelihoods: Image  # of 0 to 5 fingers, for each hand
+class Perceptron(NamedTuple):
+    """Dense layers with rectifiers between them. The last row of each is its bias."""
+
+    layers: list[Image]
+
+    def __call__(self, inputs: Image) -> Image:
+        return self.activations(inputs)[-1]
+
+    def activations(self, inputs: Image) -> list[Image]:
+        """Each layer's input, and then the output."""
+        seen = [inputs]
+        for number, layer in enumerate(self.layers, 1):
+            output = seen[-1] @ layer[:-1] + layer[-1]
+            seen.append(output if number == len(self.layers) else np.maximum(output, 0))
+        return seen
 
 
-class Network(NamedTuple):
-    first: Image
-    first_bias: Image
-    second: Image
-    second_bias: Image
-    share: Image
-    third: Image
-    third_bias: Image
-    counts: Image
-    counts_bias: Image
+class Networks(NamedTuple):
+    peak: Perceptron  # from a peak of the outline, how many fingers end there, and a summary for `count`
+    count: Perceptron  # from the sum of a hand's summaries, a score for each count from 0 to 5
+    tip: Perceptron  # from the heights round a fingertip, corrections to its place
 
-    def __call__(self, features: Image, starts: Indices) -> Activations:
-        """`features` has a row for each peak of several hands, and `starts` the first row of each hand."""
-        first = np.maximum(features @ self.first + self.first_bias, 0)
-        second = np.maximum(first @ self.second + self.second_bias, 0)
-        pooled = np.add.reduceat(second, starts)
-        third = np.maximum(pooled @ self.third + self.third_bias, 0)
-        scores = third @ self.counts + self.counts_bias
-        odds = np.exp(scores - scores.max(axis=1, keepdims=True))
-        return Activations(first, second, second @ self.share, pooled, third, odds / odds.sum(axis=1, keepdims=True))
+    def count_fingers(self, features: Image, starts: Indices) -> tuple[Image, Image]:
+        """Each peak's share of fingers, and each hand's likelihoods. `starts` has the first peak of each hand."""
+        peaks = self.peak(features)
+        return peaks[:, 0].copy(), softmax(self.count(np.add.reduceat(peaks, starts)))
+
+    def save(self, path: Path) -> None:
+        layers = {f"{name}{at}": layer for name, net in self._asdict().items() for at, layer in enumerate(net.layers)}
+        np.savez(path, **layers)
+
+
+def softmax(scores: Image) -> Image:
+    odds = np.exp(scores - scores.max(axis=1, keepdims=True))
+    return np.asarray(odds / odds.sum(axis=1, keepdims=True))
 
 
 @cache
-def trained_network() -> Network:
+def trained_networks() -> Networks:
     with np.load(WEIGHTS) as arrays:
-        return Network(**arrays)
+        layers = ([arrays[key] for key in sorted(arrays) if key.startswith(name)] for name in Networks._fields)
+        return Networks(*map(Perceptron, layers))

@@ -1,80 +1,104 @@
-"""Gradient descent for the finger network. It is small enough to need no framework."""
+"""Gradient descent for the networks. They are small enough to need no framework."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable
+from itertools import pairwise
 
 import numpy as np
 
+from overhand_nodes.vision.heights import GAP
 from overhand_nodes.vision.kernels import Image, Indices
-from overhand_nodes.vision.network import Network
-from overhand_nodes.vision.training.examples import Example
+from overhand_nodes.vision.network import Networks, Perceptron, softmax
+from overhand_nodes.vision.training.examples import Examples
 
-WIDTHS = 96, 48, 48
+PEAK_WIDTHS, COUNT_WIDTHS, TIP_WIDTHS = (96, 64, 32), (48, 6), (128, 64, 48, 5)
 BATCH, RATE, DECAY = 256, 3e-3, 0.05
 FEATURE_NOISE = 0.06  # in standard deviations
+NEAR_MM = 30.0  # a tip this near to the table matters most
+OUTLIER = 0.3  # a tip's error counts by its square up to here, and by its size beyond
 
 
-def fit(examples: Sequence[Example], rng: np.random.Generator, epochs: int) -> Network:
-    """AdamW, on the counts' cross-entropy and the shares' squared error."""
-    features, shares, sizes = stack(examples)
-    starts = np.cumsum(sizes) - sizes
-    mean, scale = features.mean(axis=0), features.std(axis=0) + np.float32(0.05)
-    features = (features - mean) / scale
-    noise = FEATURE_NOISE * rng.standard_normal((BATCH * 64, features.shape[1]), np.float32)
-    network = _untrained(rng, features.shape[1])
-    means, squares = ([np.zeros_like(array) for array in network] for _ in range(2))
-    batches = len(sizes) // BATCH
+def fit(examples: Examples, rng: np.random.Generator, epochs: int) -> Networks:
+    return Networks(*_fit_counting(examples, rng, epochs), _fit_tips(examples, rng, 3 * epochs))
+
+
+def _fit_counting(examples: Examples, rng: np.random.Generator, epochs: int) -> tuple[Perceptron, Perceptron]:
+    """By the counts' cross-entropy and the shares' squared error."""
+    features, sizes = _Standardised(examples.peak_features), examples.sizes
+    peak, count = untrained(rng, features.width, *PEAK_WIDTHS), untrained(rng, PEAK_WIDTHS[-1], *COUNT_WIDTHS)
+    firsts = np.cumsum(sizes) - sizes
+    totals = np.eye(6, dtype=np.float32)[np.add.reduceat(examples.shares, firsts).astype(int)]
+    noise = FEATURE_NOISE * rng.standard_normal((BATCH * 64, features.width), np.float32)
+
+    def slopes(hands: Indices) -> list[Image]:
+        held = sizes[hands]
+        starts = np.cumsum(held) - held
+        rows = np.repeat(firsts[hands] - starts, held) + np.arange(held.sum())
+        peaks = peak.activations(features.values[rows] + noise[rng.integers(len(noise) - len(rows)) :][: len(rows)])
+        counts = count.activations(np.add.reduceat(peaks[-1], starts))
+        count_slopes, at_sums = backpropagate(count, counts, softmax(counts[-1]) - totals[hands])
+        at_peaks = np.repeat(at_sums @ count.layers[0][:-1].T, held, axis=0)
+        at_peaks[:, 0] += peaks[-1][:, 0] - examples.shares[rows]
+        return backpropagate(peak, peaks, at_peaks)[0] + count_slopes
+
+    descend(peak.layers + count.layers, slopes, len(sizes), epochs, rng)
+    return features.fold_into(peak), count
+
+
+def _fit_tips(examples: Examples, rng: np.random.Generator, epochs: int) -> Perceptron:
+    features = _Standardised(examples.tip_features)
+    tip = untrained(rng, features.width, *TIP_WIDTHS)
+    weights = np.ones_like(examples.corrections)
+    weights[examples.gaps_mm < NEAR_MM, GAP] = 4
+
+    def slopes(rows: Indices) -> list[Image]:
+        seen = tip.activations(features.values[rows])
+        errors = np.clip(seen[-1] - examples.corrections[rows], -OUTLIER, OUTLIER)
+        return backpropagate(tip, seen, weights[rows] * errors)[0]
+
+    descend(tip.layers, slopes, len(weights), epochs, rng)
+    return features.fold_into(tip)
+
+
+def untrained(rng: np.random.Generator, *widths: int) -> Perceptron:
+    shapes = pairwise(widths)
+    return Perceptron([rng.standard_normal((wide + 1, out), np.float32) / math.sqrt(wide) for wide, out in shapes])
+
+
+def backpropagate(network: Perceptron, seen: list[Image], at_output: Image) -> tuple[list[Image], Image]:
+    """The loss's slope for each layer, and at the first layer's output, from its slope at the last one's."""
+    slopes: list[Image] = []
+    for number in reversed(range(len(network.layers))):
+        slopes.insert(0, np.vstack([seen[number].T @ at_output, at_output.sum(axis=0)]))
+        if number:
+            at_output = (at_output @ network.layers[number][:-1].T) * (seen[number] > 0)
+    return slopes, at_output
+
+
+def descend(
+    layers: list[Image], slopes: Callable[[Indices], list[Image]], examples: int, epochs: int, rng: np.random.Generator
+) -> None:
+    """AdamW, at a rate that falls as a cosine. `slopes` is given each batch's indices."""
+    means, squares = ([np.zeros_like(layer) for layer in layers] for _ in range(2))
+    batches = examples // BATCH
     for epoch in range(epochs):
-        for number, hands in enumerate(rng.permutation(len(sizes))[: batches * BATCH].reshape(-1, BATCH)):
-            step, held = epoch * batches + number + 1, sizes[hands]
-            rows = np.repeat(starts[hands] - (np.cumsum(held) - held), held) + np.arange(held.sum())
-            noisy = features[rows] + noise[rng.integers(len(noise) - len(rows)) :][: len(rows)]
+        order = rng.permutation(examples).astype(np.int32)
+        for step, batch in enumerate(order[: batches * BATCH].reshape(-1, BATCH), epoch * batches + 1):
             rate = RATE * min(step / 100, 1.0) * (1 + math.cos(math.pi * step / (epochs * batches))) / 2
-            slopes = gradients(network, noisy, shares[rows], held)
-            for array, slope, average, square in zip(network, slopes, means, squares, strict=True):
-                average += 0.1 * (slope - average)
-                square += 0.01 * (slope * slope + 1e-16 - square)
-                array -= rate * (average / np.sqrt(square / (1 - 0.99**step)) + DECAY * array)
-    first = network.first / scale[:, None]  # so that it takes features as they come
-    return network._replace(first=first, first_bias=network.first_bias - mean @ first)
+            for layer, slope, mean, square in zip(layers, slopes(batch), means, squares, strict=True):
+                mean += 0.1 * (slope + 1e-12 - mean)  # the small terms keep clear of denormals, which are slow
+                square += 0.01 * (slope * slope + 1e-12 - square)
+                layer -= rate * (mean / np.sqrt(square / (1 - 0.99**step)) + DECAY * layer)
 
 
-def stack(examples: Sequence[Example]) -> tuple[Image, Image, Indices]:
-    """All the peaks' features and shares, and how many peaks each hand has."""
-    features, shares = zip(*examples, strict=True)
-    return np.concatenate(features), np.concatenate(shares), np.array([len(each) for each in shares], np.int32)
+class _Standardised:
+    def __init__(self, features: Image) -> None:
+        self._mean = features.mean(axis=0, dtype=np.float64).astype(np.float32)
+        self._scale = features.std(axis=0) + np.float32(0.05)
+        self.values, self.width = (features - self._mean) / self._scale, features.shape[1]
 
-
-def gradients(network: Network, features: Image, shares: Image, sizes: Indices) -> Network:
-    """Of the mean loss for a hand."""
-    starts = (np.cumsum(sizes) - sizes).astype(np.int32)
-    seen, hands = network(features, starts), len(sizes)
-    at_counts = (seen.likelihoods - np.eye(6, dtype=np.float32)[np.add.reduceat(shares, starts).astype(int)]) / hands
-    at_shares = (seen.shares - shares) / hands
-    at_third = (at_counts @ network.counts.T) * (seen.third > 0)
-    at_second = np.repeat(at_third @ network.third.T, sizes, axis=0) + np.outer(at_shares, network.share)
-    at_second *= seen.second > 0
-    at_first = (at_second @ network.second.T) * (seen.first > 0)
-    return Network(
-        first=features.T @ at_first,
-        first_bias=at_first.sum(axis=0),
-        second=seen.first.T @ at_second,
-        second_bias=at_second.sum(axis=0),
-        share=at_shares @ seen.second,
-        third=seen.pooled.T @ at_third,
-        third_bias=at_third.sum(axis=0),
-        counts=seen.third.T @ at_counts,
-        counts_bias=at_counts.sum(axis=0),
-    )
-
-
-def _untrained(rng: np.random.Generator, features: int) -> Network:
-    def weights(*shape: int) -> Image:
-        return rng.standard_normal(shape, np.float32) / math.sqrt(shape[0])
-
-    first, second, third, counts = (np.zeros(width, np.float32) for width in (*WIDTHS, 6))
-    one, two, three = WIDTHS
-    return Network(
-        weights(features, one), first, weights(one, two), second, weights(two),
-        weights(two, three), third, weights(three, 6), counts,
-    )  # fmt: skip
+    def fold_into(self, network: Perceptron) -> Perceptron:
+        """The same network for features as they come."""
+        first, *others = network.layers
+        weights = first[:-1] / self._scale[:, None]
+        return Perceptron([np.vstack([weights, first[-1] - self._mean @ weights]), *others])

@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+import cv2
 import numpy as np
 
 from overhand_messages.units import Vec2
@@ -12,17 +13,23 @@ from overhand_nodes.simulator.rig import Rig
 from overhand_nodes.simulator.scene import Scene
 from overhand_nodes.simulator.sensor import Faults
 from overhand_nodes.simulator.things import Shapes
-from overhand_nodes.vision.kernels import Floats
+from overhand_nodes.vision.kernels import Floats, Readings
 
 SIGNS = [pose.extended for ways in poses.COUNTS.values() for pose in ways]
 COMMON_SIGNS = [pose.extended for pose in (poses.FIST, poses.FIST, poses.POINT, poses.V, poses.OPEN, poses.FLAT)]
-CASUAL_POSES = (poses.TAP, poses.TAP, poses.TAP_TWO, poses.TAP_ALL, poses.RELAXED)
+#: Poses for reaching down to the table, each with its range of pitches.
+REACHING = (
+    (poses.TAP, -32, 0), (poses.TAP, -32, 0), (poses.TAP_TWO, -32, 0), (poses.TAP_ALL, -22, 8),
+    (poses.POINT, -55, -15), (poses.POINT, -55, -15), (poses.RELAXED, -12, 20), (poses.FLAT, -20, 5), (poses.OPEN, -20, 5),
+)  # fmt: skip
 
 
 class VariedHand(NamedTuple):
     shapes: Shapes
     palm_mm: Floats
-    tips_mm: Floats  # of the extended digits
+    last_bones: Floats  # of the extended digits: x, y, z and radius at the joint and at the tip
+    is_reaching: bool  # down to the table
+    is_lifelike: bool  # whether its fingers are of a thickness that people's have
 
 
 def random_scene(rng: np.random.Generator) -> Scene:
@@ -33,37 +40,58 @@ def random_scene(rng: np.random.Generator) -> Scene:
         rotation_deg=rng.uniform(-8, 8),
         resolution=(768, 636) if rng.random() < 0.15 else (512, 424),
     )
-    faults = Faults(noise=rng.uniform(0.7, 1.5), flying=rng.uniform(0, 0.6), edge_dropouts=rng.uniform(0, 0.3))
+    faults = Faults(
+        noise=rng.uniform(0.7, 1.5),
+        flying=rng.uniform(0, 0.6),
+        edge_dropouts=rng.uniform(0, 0.3),
+        multipath_mm=rng.uniform(0, 4),
+    )
     return Scene(rig, faults, int(rng.integers(2**31)))
 
 
+def smeared(image_mm: Readings, amount: float) -> Readings:
+    """As through a softer lens, which mixes each reading with those beside it."""
+    taps, seen = np.array([amount, 1, amount]), image_mm > 0
+    total, weight = (cv2.sepFilter2D(each.astype(np.float32), -1, taps, taps) for each in (image_mm, seen))
+    return np.asarray(np.rint(total / np.maximum(weight, 1)) * seen, np.uint16)
+
+
 def random_hand(rng: np.random.Generator, at_mm: Vec2, heading_deg: float) -> VariedHand:
-    casual = rng.random() < 0.1
-    pose = CASUAL_POSES[rng.integers(len(CASUAL_POSES))].sloppy(rng) if casual else _random_sign(rng)
-    pitch_deg = rng.uniform(-25, 10) if casual else rng.choice([rng.normal(0, 10), rng.uniform(-45, 25)])
-    roll_deg = rng.normal(0, 12) if sum(pose.extended) > 1 or rng.random() < 0.6 else rng.uniform(-65, 65)
-    if not casual and rng.random() < 0.25:
-        pitch_deg, roll_deg = pitch_deg / 2, roll_deg + 180
+    reaching = rng.random() < 0.4
+    if reaching:
+        pose, steepest, flattest = REACHING[rng.integers(len(REACHING))]
+        pose, pitch_deg, roll_deg = pose.sloppy(rng), rng.uniform(steepest, flattest), rng.normal(0, 8)
+    else:
+        pose, pitch_deg = _random_sign(rng), rng.choice([rng.normal(0, 10), rng.uniform(-45, 25)])
+        roll_deg = rng.normal(0, 12) if sum(pose.extended) > 1 or rng.random() < 0.6 else rng.uniform(-65, 65)
+        if rng.random() < 0.25:
+            pitch_deg, roll_deg = pitch_deg / 2, roll_deg + 180
     build, heading_deg = Build.random(rng), heading_deg + rng.uniform(-12, 12)
     bearing = np.radians(heading_deg + rng.normal(0, 10))
     shoulder_mm = at_mm[0] - 520 * np.cos(bearing), at_mm[1] - 520 * np.sin(bearing), rng.uniform(200, 350)
     arm = Arm(
-        (*at_mm, rng.uniform(30, 220)), pose, heading_deg, pitch_deg, roll_deg, rng.random() < 0.5, build, shoulder_mm
+        (*at_mm, rng.uniform(60, 160)), pose, heading_deg, pitch_deg, roll_deg, rng.random() < 0.5, build, shoulder_mm
     )
 
     shapes = arm.shapes.copy()
-    ends = shapes[:, :8].reshape(-1, 2, 4)  # a copy: x, y, z and radius of each capsule's two ends
+    ends = shapes[:, :8].copy().reshape(-1, 2, 4)  # x, y, z and radius of each capsule's two ends
     digits = ends[:15].reshape(5, 6, 4)
-    lengths = rng.uniform(0.74, 1.06) * rng.uniform(0.93, 1.05, (5, 1, 1))
+    lengths = rng.uniform(0.88 if reaching else 0.74, 1.06) * rng.uniform(0.93, 1.05, (5, 1, 1))
     digits[..., :3] = digits[:, :1, :3] + lengths * (digits[..., :3] - digits[:, :1, :3])
-    swelling_mm = rng.uniform(-1.5, 4.0) * (rng.random() < 0.65)  # as a sensor of another kind adds or takes away
-    ends[..., 3] += swelling_mm
-    digits[..., 3] *= rng.uniform(0.88, 1.22, (5, 1))
-    digits[1:, :3, 3] *= rng.choice([1.0, rng.uniform(1.0, 1.35)])  # thick at the base
+    digits[..., 3] *= rng.uniform(0.88, 1.12, (5, 1))
+    lifelike = reaching or rng.random() < 0.3
+    if not lifelike:  # as a sensor of another kind swells or wears away what it sees
+        ends[..., 3] += rng.uniform(-1.5, 4.0)
+        digits[..., 3] *= rng.uniform(1.0, 1.12, (5, 1))
+        digits[1:, :3, 3] *= rng.choice([1.0, rng.uniform(1.0, 1.35)])
     ends[15 : skeleton.WRIST_ROW, :, 3] *= rng.uniform(0.9, 1.25)
     ends[skeleton.WRIST_ROW : skeleton.WRIST_ROW + 3, :, 3] *= rng.choice([1.0, rng.uniform(0.9, 1.45)])
+    clearance_mm = rng.choice([0.0, *rng.uniform(0, (25, 45))]) if reaching else rng.uniform(0, 170)
+    lift_mm = clearance_mm - (ends[: skeleton.WRIST_ROW, :, 2] - ends[: skeleton.WRIST_ROW, :, 3]).min()
+    ends[..., 2] += lift_mm
     shapes[:, :8] = ends.reshape(-1, 8)
-    return VariedHand(shapes, np.array(arm.back_mm), digits[np.array(pose.extended), -1, :3])
+    palm_mm = np.add(arm.back_mm, (0, 0, lift_mm))
+    return VariedHand(shapes, palm_mm, digits[np.array(pose.extended), -2:], reaching, lifelike)
 
 
 def _random_sign(rng: np.random.Generator) -> Pose:
