@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from dataclasses import replace
 from typing import TYPE_CHECKING, Annotated
 
 import numpy as np
@@ -21,6 +22,8 @@ if TYPE_CHECKING:
 _REACTION_S, _READING_S, _PATIENCE_S = 0.25, 3.0, 3.0
 _LIFT_MM, _PRESSED_MM = 40.0, -1.0
 _ON_THE_TABLE_MM = 10.0
+_BEHIND_EDGE_MM, _SHOULDER_ASIDE_MM, _SHOULDER_HEIGHT_MM = 220.0, 160.0, 550.0
+_POINTING_DOWN_DEG = 33.0
 
 
 class SimulatedUser(RigNode):
@@ -41,7 +44,7 @@ class SimulatedUser(RigNode):
 
     def setup(self) -> None:
         from overhand_nodes.setup.simulated_projector import SimulatedProjector
-        from overhand_nodes.simulator.performer import Performer, Style
+        from overhand_nodes.simulator.performer import Performer
 
         super().setup()
         self.projector = SimulatedProjector(
@@ -52,8 +55,7 @@ class SimulatedUser(RigNode):
             self.keystone_toward_deg,
             self.mirrored,
         )
-        standing = Style(shoulder_height_mm=600.0)
-        self._person = Performer((0.0, 220 - self.table_depth_mm / 2), (0.0, self.table_depth_mm), standing, self.rng)
+        self._person = Performer((0.0, 220 - self.table_depth_mm / 2), (0.0, self.table_depth_mm), rng=self.rng)
         self._sketch, self._has_looked = Sketch(), True
         self._target_mm: Vec2 | None = None
         self._since_s, self._touches, self._strokes = 0.0, 0, 0
@@ -70,7 +72,16 @@ class SimulatedUser(RigNode):
             elif self.presses_keys and time_s - self._since_s >= (_PATIENCE_S if self._target_mm else _READING_S):
                 self._since_s = time_s
                 self.keys.send(Key("space" if self._target_mm else "enter"))
-        return self._person.things_at(time_s, body=False)
+        return self._standing_behind(self._person.arm_at(time_s))
+
+    def _standing_behind(self, arm: Arm) -> list[Drawable]:
+        """The user steps along the players' edge as the hand moves, and leans in to reach."""
+        from overhand_nodes.simulator.anatomy import Body
+
+        x, y = 0.75 * arm.palm_mm[0], -self.table_depth_mm / 2 - _BEHIND_EDGE_MM
+        arm = replace(arm, shoulder_mm=(x + _SHOULDER_ASIDE_MM / 2, y, _SHOULDER_HEIGHT_MM))
+        lean_mm = max(arm.joints_mm[2][1] - y, 0.0) if arm.over_table else 0.0
+        return [arm, Body((x - _SHOULDER_ASIDE_MM / 2, y, _SHOULDER_HEIGHT_MM), 90.0, lean_mm)]
 
     def _look(self, time_s: float) -> None:
         from overhand_nodes.simulator import performances
@@ -109,12 +120,13 @@ class SimulatedUser(RigNode):
         self._person.move(self._pointing(point_mm, _PRESSED_MM), 0.3)
 
     def _pointing(self, point_mm: Vec2, clearance_mm: float) -> Arm:
-        """The hand turns halfway to its target, as that of somebody who also steps along the table does."""
+        """With a straight finger, turned a little outward."""
         from overhand_nodes.simulator import poses
 
-        pose, pitch_deg = poses.TAPS[0]
-        turn_deg = -math.degrees(math.atan2(point_mm[0], point_mm[1] + self.table_depth_mm / 2 + 300)) / 2
-        return self._person.posed(point_mm, pose, 0, turn_deg, pitch_deg).with_tip_at(point_mm, clearance_mm)
+        turn_deg = -math.degrees(math.atan2(point_mm[0], point_mm[1] + self.table_depth_mm / 2 + 300)) / 3
+        return self._person.posed(point_mm, poses.POINT, 0, turn_deg, -_POINTING_DOWN_DEG).with_tip_at(
+            point_mm, clearance_mm
+        )
 
     def _paint(self, time_s: float) -> None:
         """A loop with petals, somewhere in the middle of the table."""
