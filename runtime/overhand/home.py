@@ -27,7 +27,7 @@ def load(path: Path, kind: type[S], version: int) -> S | None:
     try:
         content = msgspec.json.decode(path.read_text(encoding="utf-8-sig"), type=dict)
         if (found := content.pop("version", None)) != version:
-            raise Fatal(f"{path} has format version {found}, and this overhand reads version {version}")
+            raise Fatal(f"{path} has format version {found!r}, and this overhand reads version {version}")
         return msgspec.convert(content, kind, str_keys=True)
     except FileNotFoundError:
         return None

@@ -43,6 +43,13 @@ def own_process_group() -> dict[str, Any]:
     return options
 
 
+def give_way() -> None:
+    """Keep this thread, and those that it starts, from interrupting others when it wakes. Its share is unchanged."""
+    if sys.platform == "linux":
+        with suppress(OSError):
+            os.sched_setscheduler(0, os.SCHED_BATCH, os.sched_param(0))
+
+
 def stop_signals() -> list[signal.Signals]:
     if sys.platform == "win32":
         last = signal.SIGBREAK

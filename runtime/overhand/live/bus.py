@@ -8,6 +8,7 @@ from typing import Any
 
 import msgspec
 import zmq
+import zmq.backend
 
 from overhand.codec import MAX_MESSAGE_BYTES, BadMessage
 from overhand.live.run import Sockets
@@ -27,6 +28,9 @@ BATCH = 256
 KERNEL_BUFFER_BYTES = 2**20  # a depth frame then crosses in one write
 # A plain integer: pyzmq's enums cost microseconds in each `|` and `&`.
 _MORE = int(zmq.SNDMORE)
+# The C extension's own methods, without the Python wrappers round them.
+_send, _receive, _get = zmq.backend.Socket.send, zmq.backend.Socket.recv, zmq.backend.Socket.get
+_RCVMORE, _EVENTS = int(zmq.RCVMORE), int(zmq.EVENTS)
 
 
 class Outlet(msgspec.Struct):
@@ -64,10 +68,9 @@ class Publisher:
             self._kept[frames[0]] = frames
 
     def _send(self, frames: list[Any]) -> None:
-        send = self.socket.send
         for frame in frames[:-1]:
-            send(frame, _MORE)
-        send(frames[-1])
+            _send(self.socket, frame, _MORE)
+        _send(self.socket, frames[-1])
 
     def greet(self) -> None:
         """Give new subscribers the last message on their topics, and answer their hellos."""
@@ -139,9 +142,9 @@ class Link:
     def _drain(self) -> list[Packet]:
         packets, socket = [], self.socket
         for _ in range(BATCH):
-            frames: list[Any] = [socket.recv()]
-            while socket.get(zmq.RCVMORE):
-                frames.append(socket.recv(copy=len(frames) < 3))
+            frames: list[Any] = [_receive(socket)]
+            while _get(socket, _RCVMORE):
+                frames.append(_receive(socket, 0, len(frames) < 3))
             if frames[0].startswith(HELLO):
                 self.is_ready = True
                 for topic, count in msgspec.msgpack.decode(frames[1]).items():
@@ -152,6 +155,6 @@ class Link:
                         packets.append(packet)
                 except BadMessage as error:
                     log.warning("%s", error)
-            if not int(socket.get(zmq.EVENTS)) & 1:
+            if not int(_get(socket, _EVENTS)) & 1:
                 break
         return packets

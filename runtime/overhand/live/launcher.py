@@ -12,6 +12,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from overhand import system
 from overhand.changes import CHANGES
 from overhand.errors import Exit, Fatal, Finished
 from overhand.live import alterations, protocol, wire
@@ -131,6 +132,8 @@ class Launcher:
         self, name: str, work: Callable[[Member], None], publishes: Iterable[Topic], reads: Collection[str] | None = ()
     ) -> None:
         def run() -> None:
+            if name == "recorder":
+                system.give_way()
             try:
                 with Member(self._run, name, publishes, reads, deep=True) as member:
                     work(member)

@@ -20,6 +20,13 @@ class _Coders(threading.local):
     def __init__(self) -> None:
         self.compress = zstandard.ZstdCompressor(compression_params=_FAST).compress
         self.decompress = zstandard.ZstdDecompressor().decompress
+        self._space = np.empty((2, 0), np.int16)
+
+    def workspace(self, size: int) -> NDArray[np.int16]:
+        """Two rows, kept between frames: fresh memory costs more in page faults than the arithmetic does."""
+        if self._space.shape[1] < size:
+            self._space = np.empty((2, size), np.int16)
+        return self._space[:, :size]
 
 
 _coders = _Coders()
@@ -36,13 +43,13 @@ def pack(array: NDArray[Any]) -> PackedArray:
     if array.dtype != np.uint16 or array.size < 2:
         return PackedArray(array.dtype.str, array.shape, "zstd", memoryview(_coders.compress(array.tobytes())))
     values = array.reshape(-1).view(np.int16)
-    steps = np.empty_like(values)
+    steps, spare = _coders.workspace(values.size)
     steps[0] = values[0]
     np.subtract(values[1:], values[:-1], out=steps[1:])
-    signs = steps >> 15
+    signs = np.right_shift(steps, 15, out=spare)
     steps += steps
     steps ^= signs
-    planes = np.empty((2, values.size), np.uint8)
+    planes = spare.view(np.uint8).reshape(2, -1)
     np.copyto(planes[0], steps, casting="unsafe")
     steps >>= 8
     np.copyto(planes[1], steps, casting="unsafe")
@@ -56,13 +63,14 @@ def unpack(packed: PackedArray) -> NDArray[Any]:
     if len(raw) % 2:
         raise BadMessage("a depth image has an odd number of bytes")
     low, high = np.frombuffer(raw, np.uint8).reshape(2, -1)
-    steps = high.astype(np.uint16)
+    steps, spare = (row.view(np.uint16) for row in _coders.workspace(low.size))
+    steps[:], spare[:] = high, low
     steps <<= 8
-    steps |= low
-    signs = np.negative(steps & 1)
+    steps |= spare
+    signs = np.negative(np.bitwise_and(steps, 1, out=spare), out=spare)
     steps >>= 1
     steps ^= signs
-    return packed.view(np.cumsum(steps, dtype=np.uint16, out=signs).view(np.uint8).data)
+    return packed.view(np.cumsum(steps, dtype=np.uint16).view(np.uint8).data)
 
 
 def decompress(data: bytes | memoryview, size: int) -> bytes:
