@@ -66,12 +66,12 @@ class Launched:
 
     @property
     def nodes(self):
-        return {node.name: node for node in describe_run(self.name).nodes}
+        return {node.name: node for node in describe_run(self.name, started=False).nodes}
 
     def is_healthy(self):
         assert self.process.poll() is None, self.output
         with suppress(Exit):
-            return all(node.state == "running" for node in self.nodes.values())
+            return {node.state for node in self.nodes.values()} == {"running"}
 
     def wait_for_more(self, node, topic, count=10):
         """Until a node has sent some more messages."""

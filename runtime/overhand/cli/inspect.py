@@ -14,7 +14,7 @@ from typer import Argument, Option
 from overhand import names, plugins
 from overhand.cli import options as shared
 from overhand.cli.recordings import print_json, print_packet
-from overhand.errors import Fatal, UserError
+from overhand.errors import UserError
 
 if TYPE_CHECKING:
     from overhand.live.protocol import NodeStatus, Session
@@ -30,7 +30,7 @@ def ps(name: shared.Name = None, json: shared.Json = False) -> None:
 
     from overhand.live.guest import describe_run
 
-    session = describe_run(name)
+    session = describe_run(name, started=False)
     if json:
         nodes = [msgspec.structs.asdict(node) for node in session.nodes]
         print_json(
@@ -79,6 +79,7 @@ def _row(node: NodeStatus) -> list[object]:
 def list_(name: shared.Name = None, json: shared.Json = False) -> None:
     """List the topics, with their types, rates, publishers and subscribers."""
     from overhand.live.guest import describe_run
+    from overhand.live.run import find_run
 
     session = describe_run(name)
     rows: list[dict[str, Any]] = [
@@ -94,6 +95,10 @@ def list_(name: shared.Name = None, json: shared.Json = False) -> None:
         for each in sorted(session.topics.values(), key=lambda each: each.name)
     ]
     if json:
+        # What a client with no overhand needs, to connect by itself.
+        for row in rows:
+            carriers = [outlet for outlet in session.outlets if row["topic"] in {each.name for each in outlet.topics}]
+            row |= {"addresses": [outlet.address for outlet in carriers], "keys": find_run(name).keys}
         print_json(rows)
     else:
         cells = [[", ".join(cell) if isinstance(cell, list) else cell for cell in row.values()] for row in rows]
@@ -175,6 +180,4 @@ def pub(
 
 
 def _choose(topic: str, session: Session) -> str:
-    if not session.clock and topic not in session.topics:
-        raise Fatal("the graph is still starting; try again in a moment")
     return names.choose(topic, {*session.topics, *(name for node in session.nodes for name in node.inputs)}, "topic")

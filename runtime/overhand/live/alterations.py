@@ -84,8 +84,6 @@ async def tune(crew: Crew, request: Tune) -> Any:
 
 
 def _slot(crew: Crew, name: str) -> Slot:
-    if not crew.clock:
-        raise Fatal("the graph is still starting; try again in a moment")
     name = names.choose(name, crew.plan.graph.nodes, "node")
     if name not in crew.slots:
         raise UserError(f"'{name}' runs on another machine; give this command there")

@@ -23,8 +23,9 @@ def ask(name: str | None, request: Request, answer_type: type[T], timeout_s: flo
         return member.ask(request, answer_type, timeout_s)
 
 
-def describe_run(name: str | None) -> Session:
-    return ask(name, Describe(), Session)
+def describe_run(name: str | None, *, started: bool = True) -> Session:
+    """The run as it stands, by default once its nodes are ready."""
+    return ask(name, Describe(started), Session, timeout_s=600 if started else 30)
 
 
 @contextmanager

@@ -159,6 +159,8 @@ class Launcher:
 
     async def _serve(self, peer: Peer, request: Request) -> Any:
         crew = self._crew
+        if isinstance(request, protocol.Swap | protocol.Tune) or request == protocol.Describe(started=True):
+            await _until(lambda: crew.clock is not None and all(s.state != "starting" for s in crew.slots.values()))
         match request:
             case protocol.Pulse() if worker := crew.workers.get(request.ticket):
                 worker.stats, worker.pulse_s = request.stats, time.monotonic()

@@ -127,6 +127,8 @@ class End(Request):
 class Describe(Request):
     """Answered with a Session."""
 
+    started: bool = False  # wait until the clock runs
+
 
 class Swap(Request):
     """Answered with the time from which the new node works."""
