@@ -77,12 +77,16 @@ def _best_row(allowed_mm: Floats, seats: int, wanted: Floats, pitches_mm: Floats
     xs = np.append(np.linspace(left, right, 41), centre_x)
     ys = np.append(np.linspace(near + 0.01, far - 0.01, 30), middle_y)
     rises = np.array([rise, rise / 2, 2 * rise, 3 * rise])
-    x, y, rises, pitch = (axis.ravel()[:, None] for axis in np.meshgrid(xs, ys, rises, pitches_mm))
+    x, y, rises = (axis.ravel()[:, None] for axis in np.meshgrid(xs, ys, rises))
     places = (seats - 1) / 2 - np.arange(seats)
     bend = places**2 - np.min(places**2)
-    rows = np.stack([x + pitch * places, y + rises * bend / max(bend.max(), 1)], axis=-1)
-    fits = ((polygons.margin_mm(allowed_mm, rows) >= 0) & (rows[..., 1] <= last_y)).all(axis=1)
-    if not fits.any():
-        return None
-    cost = (x - centre_x) ** 2 + (y - middle_y) ** 2 + (rises - rise) ** 2 + (seats - 1) * (pitch - pitches_mm[0]) ** 2
-    return np.asarray(rows[fits][np.argmin(cost[fits])])
+    arcs_y = y + rises * bend / max(bend.max(), 1)
+    unlikeness = ((x - centre_x) ** 2 + (y - middle_y) ** 2 + (rises - rise) ** 2)[:, 0]
+    best, least_cost = None, np.inf
+    for pitch_mm in pitches_mm:
+        rows = np.stack([x + pitch_mm * places, arcs_y], axis=-1)
+        fits = ((polygons.margin_mm(allowed_mm, rows) >= 0) & (arcs_y <= last_y)).all(axis=1)
+        costs = np.where(fits, unlikeness + (seats - 1) * (pitch_mm - pitches_mm[0]) ** 2, np.inf)
+        if costs.min() < least_cost:
+            best, least_cost = rows[costs.argmin()], costs.min()
+    return best

@@ -9,6 +9,7 @@ from overhand_messages.depth import Camera
 
 Floats = NDArray[np.float64]
 
+BAND_ROWS = 32  # an image worked through in such bands needs few temporaries
 _UNDISTORT_STEPS = 40
 _CONVERGED = 1e-6  # a thousandth of a pixel
 
@@ -37,8 +38,10 @@ def rays(camera: Camera, pixels: ArrayLike) -> Floats:
 @lru_cache(maxsize=4)
 def ray_table(camera: Camera, shape: tuple[int, ...]) -> NDArray[np.float32]:
     """Every pixel's ray, as a read-only (rows, columns, 3) array."""
-    pixels = np.stack(np.meshgrid(np.arange(shape[1]), np.arange(shape[0])), axis=-1)
-    table = rays(camera, pixels).astype(np.float32)
+    table = np.empty((*shape, 3), np.float32)
+    for top in range(0, shape[0], BAND_ROWS):
+        rows = np.arange(top, min(top + BAND_ROWS, shape[0]))
+        table[rows] = rays(camera, np.stack(np.meshgrid(np.arange(shape[1]), rows), axis=-1))
     table.flags.writeable = False
     return table
 

@@ -9,7 +9,7 @@ from overhand_calibration.lens import Floats
 
 FLAT_MM = 8.0  # noise and a real sensor's warp stay within this
 _TRIALS = 100
-_MOST_POINTS = 3000
+_MOST_POINTS = 1500
 
 
 @dataclass(frozen=True)

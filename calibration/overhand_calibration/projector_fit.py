@@ -20,7 +20,7 @@ MOST_ERROR_MM = 6.0
 _FIRST = np.array([(0.5, 0.5), (0.36, 0.3), (0.64, 0.3), (0.64, 0.7), (0.36, 0.7)])
 #: In a square from -1 to 1 whose corners are those of the reachable area.
 _SPREAD = [(0, -1), (1, 0), (0, 1), (-1, 0), (-1, -1), (1, -1), (1, 1), (-1, 1)]
-_CHECKS = [(-0.85, -0.85), (0.85, -0.85), (0.85, 0.85), (-0.85, 0.85)]
+_CHECKS = [(-0.85, 0.85), (0.85, 0.85), (0.85, -0.85), (-0.85, -0.85)]  # back the way the user came
 TARGETS = len(_FIRST) + len(_SPREAD) + len(_CHECKS)
 
 _PICTURE_MARGIN = 0.05

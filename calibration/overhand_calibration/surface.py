@@ -7,6 +7,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
+from overhand_calibration.lens import BAND_ROWS
 from overhand_messages.depth import Camera
 
 _OUTLIER_MM = 25.0  # from the median: a passing hand, or an edge that flickers between table and floor
@@ -22,11 +23,8 @@ class Surface:
 
 def measure_surface(camera: Camera, frames: Sequence[NDArray[np.uint16]]) -> Surface:
     """Average frames, ignoring what passes through a minority of them."""
-    ordered = np.sort(np.stack(frames, axis=-1), axis=-1)
-    readings = np.count_nonzero(ordered, axis=-1)
-    middle = len(frames) - 1 - readings // 2
-    median = np.take_along_axis(ordered, middle[..., None], axis=-1)[..., 0].astype(np.float32)
-    del ordered
+    bands = [np.s_[top : top + BAND_ROWS] for top in range(0, len(frames[0]), BAND_ROWS)]
+    median = np.concatenate([_median_reading([frame[band] for frame in frames]) for band in bands])
     count, total, squares = (np.zeros_like(median) for _ in range(3))
     for frame in frames:
         deviation = frame - median
@@ -56,6 +54,12 @@ def without_people(surface: Surface, height_mm: NDArray[np.float32], on_table: N
     depth_mm = np.where(people, 0, surface.depth_mm).astype(np.float32)
     noise_mm = np.where(people, np.median(surface.noise_mm[on_table]), surface.noise_mm).astype(np.float32)
     return Surface(surface.camera, depth_mm, noise_mm)
+
+
+def _median_reading(frames: Sequence[NDArray[np.uint16]]) -> NDArray[np.float32]:
+    ordered = np.sort(np.stack(frames, axis=-1), axis=-1)
+    middle = len(frames) - 1 - np.count_nonzero(ordered, axis=-1) // 2
+    return np.take_along_axis(ordered, middle[..., None], axis=-1)[..., 0].astype(np.float32)
 
 
 def _least_noise_mm(depth_mm: NDArray[np.float32]) -> NDArray[np.float32]:

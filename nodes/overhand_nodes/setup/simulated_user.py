@@ -24,20 +24,21 @@ _LIFT_MM, _PRESSED_MM = 40.0, -1.0
 _ON_THE_TABLE_MM = 10.0
 _BEHIND_EDGE_MM, _SHOULDER_ASIDE_MM, _SHOULDER_HEIGHT_MM = 220.0, 160.0, 550.0
 _POINTING_DOWN_DEG = 33.0
+_LONGEST_REACH_MM, _WALKING_MM_S = 700.0, 900.0  # for what is farther from the edge, the user walks round
 
 
 class SimulatedUser(RigNode):
     """Touches the targets that a simulated projector throws, and with none in sight paints with a finger."""
 
-    picture_width_mm: Annotated[float, Meta(ge=400, le=6000)] = 1550.0
-    picture_aim_mm: Vec2 = (20.0, -10.0)
-    picture_rotation_deg: float = 3.0
+    picture_width_mm: Annotated[float, Meta(ge=400, le=6000)] = 1550.0  # through its middle
+    picture_aim_mm: Vec2 = (20.0, -10.0)  # where its middle falls, from the table's
+    picture_rotation_deg: float = 3.0  # anticlockwise
     keystone_deg: Annotated[float, Meta(ge=0, le=35)] = 8.0  # the projector's tilt
-    keystone_toward_deg: float = 90.0
-    mirrored: bool = False
+    keystone_toward_deg: float = 90.0  # where it leans: 0 is the players' right, 90 the dealer
+    mirrored: bool = False  # as by way of a mirror
     aim_error_mm: Annotated[float, Meta(ge=0, le=100)] = 1.5  # a standard deviation, along each axis
     bad_touch: Annotated[int, Meta(ge=0)] = 7  # which touch misses its target, counted from 1; 0 for none
-    bad_touch_mm: Annotated[float, Meta(ge=0, le=200)] = 40.0
+    bad_touch_mm: Annotated[float, Meta(ge=0, le=200)] = 40.0  # by how much
     presses_keys: bool = True  # Enter after reading a page, and Space for a target that cannot be touched
 
     keys: Output[Key]
@@ -58,6 +59,7 @@ class SimulatedUser(RigNode):
         self._person = Performer((0.0, 220 - self.table_depth_mm / 2), (0.0, self.table_depth_mm), rng=self.rng)
         self._sketch, self._has_looked = Sketch(), True
         self._target_mm: Vec2 | None = None
+        self._facing, self._habit_deg = 1, self.rng.uniform(-5, 20)  # along y or against it; the hand's own turn
         self._since_s, self._touches, self._strokes = 0.0, 0, 0
 
     def on_sketch(self, message: Sketch) -> None:
@@ -75,17 +77,25 @@ class SimulatedUser(RigNode):
         return self._standing_behind(self._person.arm_at(time_s))
 
     def _standing_behind(self, arm: Arm) -> list[Drawable]:
-        """The user steps along the players' edge as the hand moves, and leans in to reach."""
+        """The user keeps behind the hand, just off the table, and leans in to reach."""
         from overhand_nodes.simulator.anatomy import Body
 
-        x, y = 0.75 * arm.palm_mm[0], -self.table_depth_mm / 2 - _BEHIND_EDGE_MM
-        arm = replace(arm, shoulder_mm=(x + _SHOULDER_ASIDE_MM / 2, y, _SHOULDER_HEIGHT_MM))
-        lean_mm = max(arm.joints_mm[2][1] - y, 0.0) if arm.over_table else 0.0
-        return [arm, Body((x - _SHOULDER_ASIDE_MM / 2, y, _SHOULDER_HEIGHT_MM), 90.0, lean_mm)]
+        heading = math.radians(arm.heading_deg)
+        back, right = (
+            -np.array([math.cos(heading), math.sin(heading)]),
+            np.array([math.sin(heading), -math.cos(heading)]),
+        )
+        room_mm = np.divide(self.scene.rig.table_mm, 2) + _BEHIND_EDGE_MM - np.sign(back) * arm.palm_mm[:2]
+        middle_mm = arm.palm_mm[:2] + back * np.min(room_mm / np.maximum(np.abs(back), 1e-6))
+        (x, y), (neck_x, neck_y) = (
+            middle_mm + right * _SHOULDER_ASIDE_MM / 2,
+            middle_mm - right * _SHOULDER_ASIDE_MM / 2,
+        )
+        arm = replace(arm, shoulder_mm=(x, y, _SHOULDER_HEIGHT_MM))
+        lean_mm = math.dist(arm.joints_mm[2][:2], (x, y)) if arm.over_table else 0.0
+        return [arm, Body((neck_x, neck_y, _SHOULDER_HEIGHT_MM), arm.heading_deg, lean_mm)]
 
     def _look(self, time_s: float) -> None:
-        from overhand_nodes.simulator import performances
-
         self._has_looked, person = True, self._person
         seen = self.projector.target_mm(self._sketch)
         target_mm = None if seen is None else (float(seen[0]), float(seen[1]))
@@ -99,7 +109,7 @@ class SimulatedUser(RigNode):
         if not person.away:
             person.move(person.goal.with_clearance(_LIFT_MM), 0.2, overlap=0.3)
         if target_mm is None:
-            performances.withdraw(person)
+            person.move(person.goal.with_clearance(4 * _LIFT_MM), 0.5)
         elif (np.abs(target_mm) < np.divide(self.scene.rig.table_mm, 2) - _ON_THE_TABLE_MM).all():
             self._put_finger(self._aim(target_mm))
         self._since_s = person.end_s
@@ -116,17 +126,22 @@ class SimulatedUser(RigNode):
     def _put_finger(self, point_mm: Vec2) -> None:
         from overhand_nodes.simulator import performances
 
-        performances.go(self._person, self._pointing(point_mm, _LIFT_MM), overlap=0.15)
-        self._person.move(self._pointing(point_mm, _PRESSED_MM), 0.3)
+        person, (width_mm, depth_mm) = self._person, self.scene.rig.table_mm
+        if point_mm[1] * self._facing > _LONGEST_REACH_MM - depth_mm / 2:
+            self._facing *= -1
+            way_round_mm = width_mm + depth_mm - abs(point_mm[0] + person.goal.palm_mm[0]) / 2
+            person.move(self._pointing(point_mm, _LIFT_MM), way_round_mm / _WALKING_MM_S, overlap=0.05)
+        else:
+            performances.go(person, self._pointing(point_mm, _LIFT_MM), overlap=0.15)
+        person.move(self._pointing(point_mm, _PRESSED_MM), 0.3)
 
     def _pointing(self, point_mm: Vec2, clearance_mm: float) -> Arm:
-        """With a straight finger, turned a little outward."""
+        """With a straight finger, from the side at which the user stands."""
         from overhand_nodes.simulator import poses
 
-        turn_deg = -math.degrees(math.atan2(point_mm[0], point_mm[1] + self.table_depth_mm / 2 + 300)) / 3
-        return self._person.posed(point_mm, poses.POINT, 0, turn_deg, -_POINTING_DOWN_DEG).with_tip_at(
-            point_mm, clearance_mm
-        )
+        turn_deg = (0 if self._facing > 0 else 180) + self._habit_deg
+        arm = self._person.posed(point_mm, poses.POINT, 0, turn_deg, -_POINTING_DOWN_DEG)
+        return arm.with_tip_at(point_mm, clearance_mm)
 
     def _paint(self, time_s: float) -> None:
         """A loop with petals, somewhere in the middle of the table."""

@@ -55,8 +55,8 @@ class TargetPage(Page):
         stuck = self.situation.time_s - self._shown_s > _HINT_AFTER_S
         shapes += captions(
             "Hold one fingertip on the cross",
-            f"Keep it straight and the others curled.  {self._survey.done + 1} of {TARGETS}",
-            "Try pointing from another side. Off the table? Space skips it. Esc goes back." * stuck,
+            f"Point from the nearest edge, with one straight finger.  {self._survey.done + 1} of {TARGETS}",
+            "Try from another side. Off the table? Space skips it. Esc goes back." * stuck,
             top=0.55 if y < 0.42 else 0.25,
         )
         return Sketch(shown=True, fills_screen=True, shapes=shapes)

@@ -65,7 +65,8 @@ class Canvas(SketchHost):
         if (table := self._table) is None:
             return [Text("Looking for the table", (0.5, 0.5), 0.04, _FAINT, "mm")]
         state = table.warning or ("" if table.projection else "The projector is not calibrated.")
-        x, y = self._place(np.mean(table.play_area_mm, axis=0).tolist())[0]
+        corners_mm = polygons.four_corners(table.play_area_mm)
+        x, y = self._place(np.average(corners_mm, axis=0, weights=(1, 1, 8, 8)).tolist())[0]  # by the far edge
         return [
             Line(self._place(table.play_area_mm), _FAINT, 0.004, closed=True),
             Text("Paint with a finger.  Space clears, F9 sets up.", (x, y), 0.026, _FAINT, "mm"),

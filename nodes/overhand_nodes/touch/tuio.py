@@ -25,8 +25,8 @@ class Tuio(Node):
 
     role = Role.OUTPUT
 
-    host: str = "127.0.0.1"
-    port: Annotated[int, Meta(ge=1, le=65535)] = 3333
+    host: str = "127.0.0.1"  # of the program that listens
+    port: Annotated[int, Meta(ge=1, le=65535)] = 3333  # its UDP port
 
     def setup(self) -> None:
         from pythonosc.udp_client import UDPClient
