@@ -5,7 +5,9 @@ from typing import NamedTuple
 from overhand_nodes.projector.art.canvas import Art, render
 from overhand_nodes.rendering.textures import Texture
 
-SIDE_PX = 3072
+#: The texture is as wide as this much art, which holds a whole deck and many rounds' labels.
+SIDE_MM = 1600
+SIDE_PX = (1024, 4096)
 MAX_PX_PER_MM = 3.0
 
 
@@ -24,11 +26,16 @@ class Patch(NamedTuple):
 
 class Atlas:
     def __init__(self) -> None:
-        self.texture = Texture((SIDE_PX, SIDE_PX))
-        self.clear(1.0)
+        self.texture = Texture((1, 1))
+
+    def resize(self, px_per_mm: float) -> None:
+        self.clear(min(px_per_mm, MAX_PX_PER_MM))
+        self._side_px = min(max(round(self.px_per_mm * SIDE_MM), SIDE_PX[0]), SIDE_PX[1])
+        self.texture.delete()
+        self.texture = Texture((self._side_px, self._side_px))
 
     def clear(self, px_per_mm: float) -> None:
-        self.px_per_mm = min(px_per_mm, MAX_PX_PER_MM)
+        self.px_per_mm = px_per_mm
         self._patches: dict[Art, Patch] = {}
         self._shelves: dict[int, tuple[int, int]] = {}  # height: the next free column and row
         self._next_row = 0
@@ -42,14 +49,14 @@ class Atlas:
             # From the middle of the outer pixels, so that no neighbour bleeds in.
             edges = (column + 0.5, row + 0.5, column + width - 0.5, row + height - 0.5)
             halves = ((width - 1) / 2 / self.px_per_mm, (height - 1) / 2 / self.px_per_mm)
-            self._patches[art] = Patch(*halves, *(edge / SIDE_PX for edge in edges))
+            self._patches[art] = Patch(*halves, *(edge / self._side_px for edge in edges))
         return self._patches[art]
 
     def _reserve(self, width: int, height: int) -> tuple[int, int]:
         shelf = -(-height // 32) * 32
-        column, row = self._shelves.get(shelf, (SIDE_PX, 0))
-        if column + width > SIDE_PX:
-            if self._next_row + shelf > SIDE_PX:
+        column, row = self._shelves.get(shelf, (self._side_px, 0))
+        if column + width > self._side_px:
+            if self._next_row + shelf > self._side_px:
                 raise Full
             column, row, self._next_row = 0, self._next_row, self._next_row + shelf
         self._shelves[shelf] = column + width, row

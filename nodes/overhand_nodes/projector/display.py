@@ -50,7 +50,8 @@ class Display:
     def __init__(self, surface: Surface) -> None:
         self._surface, self._painter = surface, Painter()
         self._background = Layer(surface.size)
-        self._made_for: tuple[Table, Framing] | None = None
+        self._layout: Layout | None = None
+        self._made_for: tuple[object, ...] = ()
         self._is_intact = False
 
     def spoil(self) -> None:
@@ -58,8 +59,10 @@ class Display:
         self._is_intact = False
 
     def show(self, table: Table, layout: Layout, framing: Framing, strokes: list[Stroke]) -> None:
-        if self._made_for is None or self._made_for[0] is not table or self._made_for[1] != framing:
+        wanted = table.play_area_mm, table.projection, table.warning, framing
+        if layout is not self._layout or wanted != self._made_for:
             self._make_background(table, layout, framing)
+            self._layout, self._made_for, self._is_intact = layout, wanted, False
         self._painter.repaint(self._surface.layer, self._background, strokes, everything=not self._is_intact)
         self._is_intact = True
 
@@ -76,4 +79,3 @@ class Display:
         if table.warning:
             strokes.append(Sprite((signs.notice, table.warning, "active", layout.rack.size), layout.rack.pose))
         self._painter.paint_onto(self._background, strokes)
-        self._made_for, self._is_intact = (table, framing), False

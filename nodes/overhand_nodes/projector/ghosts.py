@@ -3,6 +3,7 @@
 from math import dist, radians
 
 from overhand_messages.hands import Hand, Hands, Shape
+from overhand_messages.units import Vec2
 from overhand_nodes.projector.art import hands as art
 from overhand_nodes.projector.art import signs
 from overhand_nodes.projector.layout import Layout
@@ -11,6 +12,7 @@ from overhand_nodes.projector.sprites import Pose, Sprite, Stroke, tint
 SHAPE_BY_FINGERS: list[Shape] = ["fist", "point", "vee", "other", "open", "open"]
 #: A drawn hand stays put until the seen one has gone this far, so that sensor noise draws nothing.
 SLACK_MM, SLACK_RAD = 4.0, 0.09
+BEYOND_FELT_MM = 40.0
 SHAPE_DELAY_S, RIPPLE_S = 0.05, 0.4
 
 
@@ -47,13 +49,17 @@ class Ghosts:
 
     def see(self, layout: Layout, seen: Hands, time_s: float) -> None:
         ghosts = {}
-        for hand in seen.hands:
+        seen_hands = [hand for hand in seen.hands if _is_near_table(layout, hand.position_mm[:2])]
+        touches = [
+            touch for touch in seen.touches if touch.phase == "down" and _is_near_table(layout, touch.position_mm)
+        ]
+        for hand in seen_hands:
             angle = _angle(layout, hand)
             ghosts[hand.id] = ghost = self._ghosts.get(hand.id) or Ghost(hand, angle)
             ghost.follow(hand, angle, time_s)
         self._ghosts = ghosts
         self._ripples = [(pose, at_s) for pose, at_s in self._ripples if time_s - at_s < RIPPLE_S]
-        self._ripples += [(Pose(*touch.position_mm), time_s) for touch in seen.touches if touch.phase == "down"]
+        self._ripples += [(Pose(*touch.position_mm), time_s) for touch in touches]
 
     def strokes(self, time_s: float) -> list[Stroke]:
         strokes: list[Stroke] = [
@@ -62,6 +68,10 @@ class Ghosts:
             if 0 <= (age := (time_s - at_s) / RIPPLE_S) < 1
         ]
         return strokes + [stroke for ghost in self._ghosts.values() for stroke in ghost.strokes()]
+
+
+def _is_near_table(layout: Layout, point_mm: Vec2) -> bool:
+    return bool((layout.felt_sides @ (*point_mm, 1)).min() > -BEYOND_FELT_MM)
 
 
 def _shape(hand: Hand) -> Shape:

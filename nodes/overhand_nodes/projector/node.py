@@ -26,6 +26,10 @@ KEYS_HELP = "V: depth camera's view  ·  F1: hide help  ·  F2: set-up  ·  F3, 
 CAMERA_SILENCE_S = 0.1
 
 
+def _places(table: Table) -> tuple[object, ...]:
+    return table.play_area_mm, table.dealer_mm, [(seat.number, seat.position_mm) for seat in table.seats]
+
+
 class Projector(SketchHost):
     """Draw the blackjack table, at true size once the projector is calibrated."""
 
@@ -57,12 +61,15 @@ class Projector(SketchHost):
         from overhand_nodes.projector.layout import lay_out
         from overhand_nodes.projector.scene import Scene
 
-        self._table, self._scene = table, Scene(lay_out(table))
+        former, self._table = self._table, table
+        self.invalidate()
+        if former and _places(former) == _places(table):
+            return
+        self._scene = Scene(lay_out(table))
         if self._game:
             self._scene.see_game(self._game, self.time_s)
         if self._prompt:
             self._scene.see_prompt(self._prompt, self.time_s)
-        self.invalidate()
 
     @optional
     def on_game(self, game: Game) -> None:

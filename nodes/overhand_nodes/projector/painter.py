@@ -65,7 +65,7 @@ class Painter:
         self._view, self._shown = view, {}
         to_clip = np.array([[2 / view.size[0], 0, -1], [0, -2 / view.size[1], 1], [0, 0, 1]])
         self._to_clip = (to_clip @ view.matrix).T
-        self._atlas.clear(view.px_per_mm * art_scale * SHARPNESS)
+        self._atlas.resize(view.px_per_mm * art_scale * SHARPNESS)
 
     def paint_onto(self, target: Layer, strokes: Sequence[Stroke]) -> None:
         """Add strokes to a layer for good."""

@@ -27,7 +27,7 @@ class Palette:
         unknown = cells[self._indices[cells] == SIZE]
         if unknown.size:
             self._learn(*np.unique(unknown, return_counts=True))
-        return self._indices[cells]
+        return np.asarray(self._indices[cells])
 
     def is_worn_out(self, picture: Rgb, indices: NDArray[np.uint8]) -> bool:
         return bool(np.abs(self.colours[indices[::8, ::8]] - picture[::8, ::8]).mean() > WORN_OUT)

@@ -149,7 +149,7 @@ def test_only_the_legal_gestures_are_hinted():
 def test_a_full_atlas_is_refilled_without_a_trace(tmp_path, monkeypatch):
     game, pictures = crowded_game(), []
     for side_px in (3072, 768):
-        monkeypatch.setattr("overhand_nodes.projector.atlas.SIDE_PX", side_px)
+        monkeypatch.setattr("overhand_nodes.projector.atlas.SIDE_PX", (side_px, side_px))
         with projector(tmp_path) as bench:
             bench.send("table", make_table())
             for bankroll in range(200):

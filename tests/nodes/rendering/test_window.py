@@ -91,7 +91,7 @@ def test_a_missing_driver_gives_its_cure(overhand, tmp_path):
 
 
 @pytest.mark.skipif(not shutil.which("xdotool"), reason="xdotool is not installed")
-def test_real_keys_and_clicks_are_published_and_the_screen_is_remembered(overhand, display, tmp_path):
+def test_a_real_window_publishes_its_input_remembers_its_screen_and_ends_the_run(overhand, display, tmp_path):
     environment = os.environ | {"DISPLAY": display}
     graph = launch_file(tmp_path, window={"width": 400, "height": 200})
 
@@ -103,18 +103,17 @@ def test_real_keys_and_clicks_are_published_and_the_screen_is_remembered(overhan
         try:
             window = xdotool("search", "--sync", "--onlyvisible", "--name", "test clock").split()[0]
             xdotool("windowfocus", "--sync", window, "mousemove", "--window", window, "100", "150", "click", "1")
-            xdotool("key", "7", "Return", "Escape", "F10")
-            remembered = Path(os.environ["OVERHAND_HOME"], "screens.json")
-            while not remembered.exists():
-                with pytest.raises(subprocess.TimeoutExpired):
-                    run.wait(0.1)
+            xdotool("key", "7", "Return", "Escape", "F8", "F10", "q")
+            assert run.wait(120) == 0
         finally:
             run.terminate()
 
     def dump(topic):
         return [json.loads(line)["data"] for line in overhand("dump", "run.mcap", "--topic", topic).stdout.splitlines()]
 
-    assert [key["key"] for key in dump("keys") if key["down"]] == ["7", "enter", "escape"]
+    assert [key["key"] for key in dump("keys") if key["down"]] == ["7", "enter", "escape", "q"]
+    assert len(dump("marks")) == 1
+    remembered = Path(os.environ["OVERHAND_HOME"], "screens.json")
     (press,) = [mouse for mouse in dump("mouse") if mouse["kind"] == "press"]
     assert (press["position"], press["buttons"]) == (pytest.approx([0.25, 0.75], abs=0.01), ["left"])
     assert json.loads(remembered.read_text())["windows"] == {"window": {"screen": 1, "fullscreen": False}}

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from overhand_messages import Key
 from overhand_nodes.rendering.window import WindowNode
 
 
@@ -10,6 +11,10 @@ class Clock(WindowNode):
 
     title = "test clock"
     blue: int = 200
+
+    def key_event(self, key: Key) -> None:
+        if key.key == "q" and key.down:  # Xvfb has no window manager, and so no close button
+            self.surface.window.dispatch_event("on_close")
 
     def draw(self) -> None:
         image = np.zeros((self.surface.size[1], self.surface.size[0], 3), np.uint8)
