@@ -1,7 +1,20 @@
 """What the simulated glove does in `glove-demo`. It ends where it began, so that it can go round again."""
 
 from overhand_nodes.glove.script import (
-    MIDDLE, Step, grab, left, move, point, press, pull, push, relax, release, right, rotate, wait,
+    MIDDLE,
+    Step,
+    grab,
+    left,
+    move,
+    point,
+    press,
+    pull,
+    push,
+    relax,
+    release,
+    right,
+    rotate,
+    wait,
 )
 from overhand_nodes.physics.performances import chess_move, tune
 

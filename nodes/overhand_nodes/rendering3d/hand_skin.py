@@ -103,5 +103,7 @@ def _nail(digit: int, tone: Colour) -> Mesh:
 def _cuff(colour: Colour) -> Mesh:
     along_arm = translation((0, -80, 0)) @ scaling((1, 1, 0.76)) @ rotation(X, 90)
     shirt = lathe([(24, 4), (29, 0), (31.5, 1), (32, 4), (33, 20)]).painted((0.95, 0.95, 0.96))
-    sleeve = lathe([(30, 16), (34, 13), (35.5, 15), (36, 18), (37, 44), (36, 47), (33, 48), (33, 48), (0, 46)]).painted(colour)
+    sleeve = lathe([(30, 16), (34, 13), (35.5, 15), (36, 18), (37, 44), (36, 47), (33, 48), (33, 48), (0, 46)]).painted(
+        colour
+    )
     return merge(shirt, sleeve).moved(along_arm).bound(hand.FOREARM, hand.BONE_COUNT)

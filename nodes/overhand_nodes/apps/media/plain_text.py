@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-import charset_normalizer
+import chardet
 
 from overhand_messages.scene import HEADING
 from overhand_nodes.apps.media.book import Book, Leaf, paginate, tidy
@@ -30,9 +30,10 @@ def leaves(path: Path) -> Iterator[Leaf]:
 
 def _text(path: Path) -> str:
     check_size(path.stat().st_size, MAX_MB)
-    if (match := charset_normalizer.from_path(path).best()) is None:
+    content = path.read_bytes()
+    if not (encoding := chardet.detect(content, max_bytes=len(content) + 1)["encoding"]):
         raise BadFile("it is not text")
-    if not (text := str(match)).strip():
+    if not (text := content.decode(encoding, "replace")).strip():
         raise BadFile("it is empty")
     return text.replace("\r\n", "\n").replace("\r", "\n")
 

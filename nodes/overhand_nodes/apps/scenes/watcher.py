@@ -6,7 +6,7 @@ from typing import ClassVar
 import numpy as np
 
 from overhand_messages.controls import Mouse
-from overhand_messages.scene import Caption, Item, Scene
+from overhand_messages.scene import Item, Scene
 from overhand_messages.units import Vec3
 from overhand_nodes.apps.app import CURSOR_KEYS, App, hints
 from overhand_nodes.apps.pointer import BENDS
