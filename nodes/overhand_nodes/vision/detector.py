@@ -17,6 +17,9 @@ from overhand_nodes.vision.surface import Surface
 HIGHEST_HAND_MM = 480.0
 TALLEST_OBJECT_MM = 90.0  # at the table's edge, anything taller may be somebody, and never becomes part of the scene
 NEAREST_PALMS_MM = 50.0
+#: Beyond the table's edge a low hand counts this far out, and one at a shoulder's height not at all.
+OUTERMOST_HAND_MM, SHOULDER_MM = 170.0, 330.0
+SHORTEST_LOOSE_ARM_MM = 160.0  # in sight, of an arm that reaches no edge; a bottle is shorter
 BODY_MM2 = 4500.0
 
 
@@ -32,6 +35,7 @@ class Detector:
         self._grid = cells.CellGrid(self.geometry)
         self._paths = limbs.Paths.over(self._grid.cells)
         self._occupied = np.zeros(self._grid.shape, np.uint8)
+        self._sides: list[list[float]] = self._grid.cells.table_sides.tolist()
         self._camera_mm = np.array(self.geometry.position_mm)
         self._bodies_mm = np.array([seating.body_mm(table, seat) for seat in table.seats], float).reshape(-1, 2)
         self._time_s: float | None = None
@@ -60,7 +64,7 @@ class Detector:
             found = limbs.find_limbs(grid, self._paths, members)
             hands = list(self._candidates(view, found))
             self.candidates += hands
-            if len(found):
+            if hands or found[:, limbs.ROOTED].any():
                 least_mm = -math.inf if hands else TALLEST_OBJECT_MM
                 cells.occupy(grid, members, least_mm, self._occupied.reshape(-1), self._bodies_mm, body_areas_mm2)
         seats = zip(self.geometry.table.seats, body_areas_mm2.tolist(), strict=True)
@@ -70,9 +74,16 @@ class Detector:
         self._time_s = time_s
         return view
 
+    def _may_end_in_a_hand(self, limb: list[float]) -> bool:
+        x, y, z = limb[limbs.HAND_X : limbs.HEIGHT + 1]
+        if not limb[limbs.ROOTED] and math.dist((x, y), limb[limbs.ARM_X : limbs.ARM_Y + 1]) < SHORTEST_LOOSE_ARM_MM:
+            return False
+        outside_mm = -min(a * x + b * y + c for a, b, c in self._sides)
+        return z < HIGHEST_HAND_MM and outside_mm < OUTERMOST_HAND_MM * min(2 * (1 - z / SHOULDER_MM), 1.0)
+
     def _candidates(self, view: outline.View, found: Floats) -> Iterator[Candidate]:
         for number, limb in enumerate(found):
-            if limb[limbs.HEIGHT] > min(HIGHEST_HAND_MM, 0.6 * self._camera_mm[2]):
+            if not self._may_end_in_a_hand(limb.tolist()):
                 continue
             points, frame = outline.trace(view, self._grid.cells, self._paths.owner, limb, number, len(found) > 1)
             if len(points):

@@ -18,13 +18,14 @@ SHORTEST_LIMB_MM, SHORTEST_BRANCH_MM = 80.0, 65.0
 LONGEST_THUMB_MM = 125.0  # what branches from a hand is part of it, up to this length
 SMOOTH_RISE_MM = 14.0  # from cell to cell along one limb
 WIDEST_COVER_MM = 190.0  # of an arm or a head that another arm passes under
-HAND_MM, FOREARM_MM, ARM_MM = 90.0, 200.0, 380.0  # back from a limb's end
+HAND_MM, FOREARM_MM, ARM_MM = 90.0, 200.0, 270.0  # back from a limb's end
+LOOSE_ARM_MM, LOOSE_ARM_MM2 = 170.0, 14000.0  # the least height and area of an arm whose body is not seen
 MOST_LIMBS = 16
 _CLIMB_COST, _ROOT_COST, _UNREACHED = 25.0, 6.0, 1e9
 
 #: The columns of a limb's row: a pixel well inside its end, the point there, its direction (a unit vector), a point
-#: far up the arm, and whether the path climbed a step on its way, so that it may have changed arms.
-COLUMN, ROW, HAND_X, HAND_Y, HEIGHT, AHEAD_X, AHEAD_Y, ARM_X, ARM_Y, CLIMBED = range(10)
+#: far up the arm, whether the path climbed a step, so that it may have changed arms, and whether it reaches an edge.
+COLUMN, ROW, HAND_X, HAND_Y, HEIGHT, AHEAD_X, AHEAD_Y, ARM_X, ARM_Y, CLIMBED, ROOTED = range(11)
 
 
 class Paths(NamedTuple):
@@ -48,9 +49,10 @@ class Paths(NamedTuple):
 
 @kernel
 def find_limbs(cells: Cells, paths: Paths, members: Indices) -> Floats:
-    """A row for each limb of a blob, and each cell's `owner`. A blob that lies wholly on the table has none."""
-    limbs, count = np.zeros((MOST_LIMBS, CLIMBED + 1)), 0
-    if not _plant_roots(cells, paths, members):
+    """A row for each limb of a blob, and each cell's `owner`."""
+    limbs, count = np.zeros((MOST_LIMBS, ROOTED + 1)), 0
+    rooted = _plant_roots(cells, paths, members)
+    if not rooted and not _plant_at_top(cells, paths, members):
         return limbs[:0]
     _spread(cells, paths, members, True)
     radius_mm, length_mm, parent, owner = cells.radius_mm, paths.length_mm, paths.parent, paths.owner
@@ -86,6 +88,7 @@ def find_limbs(cells: Cells, paths: Paths, members: Indices) -> Floats:
             cell = parent[cell]
         if is_limb:
             _describe(cells, paths, end, limbs[count])
+            limbs[count, ROOTED] = rooted
             count += 1
     for cell in members:
         claimed[cell] = 0
@@ -114,6 +117,17 @@ def _plant_roots(cells: Cells, paths: Paths, members: Indices) -> bool:
             if inside_mm < ROOT_MARGIN_MM or at_rim[cell]:
                 cost[cell], length_mm[cell], rooted = _ROOT_COST * inside_mm, inside_mm, True
     return rooted
+
+
+@kernel
+def _plant_at_top(cells: Cells, paths: Paths, members: Indices) -> bool:
+    """A blob that lies wholly over the table may yet be an arm, which slopes down from its highest point."""
+    points_mm, top, area_mm2 = cells.points_mm, members[0], 0.0
+    for cell in members:
+        area_mm2 += points_mm[cell, 3] ** 2
+        top = cell if points_mm[cell, 2] > points_mm[top, 2] else top
+    paths.cost[top] = paths.length_mm[top] = 0
+    return bool(area_mm2 > LOOSE_ARM_MM2 and points_mm[top, 2] > LOOSE_ARM_MM)
 
 
 @kernel

@@ -15,7 +15,7 @@ from overhand_nodes.vision.kernels import Bytes, Floats, Image, Indices, Reading
 from overhand_nodes.vision.limbs import AHEAD_X, AHEAD_Y, COLUMN, HEIGHT, ROW
 from overhand_nodes.vision.surface import LOST, RAISED
 
-AHEAD_MM, BEHIND_MM, ASIDE_MM = 180.0, 190.0, 160.0  # the window round the point inside the hand
+AHEAD_MM, BEHIND_MM, ASIDE_MM = 180.0, 210.0, 160.0  # the window round the point inside the hand
 SPACING_MM = 2.5  # of the outline's points
 TALLEST_HAND_MM = 170.0
 COVER_MM = 22.0  # something of another's that is this much higher hides the hand
@@ -37,7 +37,7 @@ class View(NamedTuple):
 
 @kernel
 def trace(view: View, cells: Cells, owners: Indices, limb: Floats, number: int, crowded: bool) -> tuple[Floats, Floats]:
-    """The outline, anticlockwise, as rows of x, y and whether something hides the edge there; and the limb's frame.
+    """The outline, anticlockwise, as rows of x, y, whether something hides the edge, and its height; and the limb's frame.
 
     The frame is a 2x3 matrix from (x, y, 1) to a pixel. The outline has no rows if the limb has none.
     """
@@ -57,10 +57,10 @@ def trace(view: View, cells: Cells, owners: Indices, limb: Floats, number: int, 
     back[1, 0], back[1, 1] = -frame[1, 0] / determinant, frame[0, 0] / determinant
     for axis in range(2):
         back[axis, 2] = back[axis, 0] * (left - column) + back[axis, 1] * (top - row)
-    rise_mm = np.zeros(shape, np.float32)
-    mine = _gather(view, cells, owners, limb, number, crowded, left, top, back, rise_mm)
+    rise_mm, height_mm = np.zeros(shape, np.float32), np.zeros(shape, np.float32)
+    mine = _gather(view, cells, owners, limb, number, crowded, left, top, back, rise_mm, height_mm)
     cover = _cover(rise_mm, mine)
-    return _resample(_outer_loop(cover, max(column - left - 3 * cells.stride, 0), row - top), back), frame
+    return _resample(_outer_loop(cover, height_mm, max(column - left - 3 * cells.stride, 0), row - top), back), frame
 
 
 @kernel
@@ -85,9 +85,9 @@ def _frame(view: View, limb: Floats, column: int, row: int) -> Floats:
 @kernel
 def _gather(
     view: View, cells: Cells, owners: Indices, limb: Floats, number: int, crowded: bool, left: int, top: int,
-    back: Floats, rise_mm: Image,
+    back: Floats, rise_mm: Image, height_mm: Image,
 ) -> Indices:  # fmt: skip
-    """Fill the window with how far the limb's own pixels are in front of the scene, and list them."""
+    """Fill the window with how far the limb's own pixels are in front of the scene and how high, and list them."""
     image_mm, marks, scene_mm, directions, camera_mm, drift_mm = view
     stride, kind, blob, points_mm = cells.stride, cells.kind, cells.blob, cells.points_mm
     rows, columns = rise_mm.shape
@@ -122,7 +122,7 @@ def _gather(
                 if crowded and kind[cell] != EMPTY and height < points_mm[cell, 2] - 1.5 * COVER_MM:
                     continue  # the arm below, seen past this one's edge
                 behind_mm = scene_mm[row, column] if scene_mm[row, column] > 0 else depth + height
-                rise_mm[v, u] = max(behind_mm - depth, 1.0)
+                rise_mm[v, u], height_mm[v, u] = max(behind_mm - depth, 1.0), height
             mine[count, 0], mine[count, 1], count = v, u, count + 1
     return mine[:count]
 
@@ -161,9 +161,9 @@ def _cover(rise_mm: Image, mine: Indices) -> Image:
 
 
 @kernel
-def _outer_loop(cover: Image, column: int, row: int) -> Floats:
-    """The outer edge of the first region to the right of a pixel, by marching squares: rows of column, row and whether hidden."""
-    points = np.empty((_MOST_POINTS, 3))
+def _outer_loop(cover: Image, height_mm: Image, column: int, row: int) -> Floats:
+    """The outer edge of the first region to the right of a pixel, by marching squares: column, row, hidden and height."""
+    points = np.empty((_MOST_POINTS, 4))
     for start in range(column, cover.shape[1] - 1):
         if cover[row, start] < 0.5 or cover[row, start + 1] >= 0.5:
             continue
@@ -172,6 +172,7 @@ def _outer_loop(cover: Image, column: int, row: int) -> Floats:
             inner, outer = cover[v, u], cover[v + down, u + across]
             share = (inner - 0.5) / (inner - outer)
             points[count, 0], points[count, 1], points[count, 2] = u + share * across, v + share * down, outer < 0
+            points[count, 3] = max(height_mm[v, u], height_mm[v - down, u - across])  # an edge's own pixel may read low
             count += 1
             on_u, on_v = down, -across
             ahead, diagonal = cover[v + on_v, u + on_u], cover[v + on_v + down, u + on_u + across]
@@ -192,7 +193,7 @@ def _outer_loop(cover: Image, column: int, row: int) -> Floats:
 def _resample(loop: Floats, back: Floats) -> Floats:
     """The loop in the limb's frame, lightly smoothed and evenly spaced."""
     count = len(loop)
-    points, spaced, made = np.empty((count, 2)), np.empty((_MOST_POINTS, 3)), 0
+    points, spaced, made = np.empty((count, 2)), np.empty((_MOST_POINTS, 4)), 0
     for index in range(count):
         following = index + 1 if index + 1 < count else 0
         u = 0.5 * loop[index, 0] + 0.25 * (loop[index - 1, 0] + loop[following, 0])
@@ -207,6 +208,7 @@ def _resample(loop: Floats, back: Floats) -> Floats:
         while due_mm < run_mm and made < _MOST_POINTS:
             share = due_mm / run_mm
             spaced[made, 0], spaced[made, 1], spaced[made, 2] = x + share * run_x, y + share * run_y, loop[index, 2]
+            spaced[made, 3] = max(loop[index, 3], loop[index - 1, 3], loop[index - 2, 3])
             made, due_mm = made + 1, due_mm + SPACING_MM
         due_mm -= run_mm
     return spaced[:made]

@@ -10,7 +10,10 @@ from overhand_nodes.vision.kernels import Floats, Image, kernel
 STEP_MM = 5.0
 PALM_REACH_MM = 165.0  # from the farthest fingertip to the palm's centre, at most
 WRIST_SHARE = 0.88  # of the palm's width, below which the limb has narrowed to a wrist
-FOREARM_TAPER = 0.10  # a forearm gains radius more slowly than this toward the elbow
+#: Radius that a circle must gain for each millimetre back to be the palm instead: if a wrist follows it, and if the
+#: limb never narrows, so that it may be a sleeve.
+PALM_TAPER, SLEEVE_TAPER = 0.10, 0.26
+LONGEST_HAND_MM, THINNEST_SLEEVE_MM = 200.0, 36.0
 SMALLEST_PALM_MM, LARGEST_PALM_MM = 20.0, 58.0  # in radius
 _STEPS, _MOST_CROSSINGS = 48, 16
 
@@ -34,9 +37,11 @@ def find_palm(outline: Floats) -> Palm:
     for point in outline:
         tip_mm, end_mm = max(tip_mm, point[1]), min(end_mm, point[1])
     across, radii, breadths = _ridge(outline, tip_mm)
-    palm, best, widest, wrist = 0, -1e9, 0.0, -1
+    palm, foremost, widest, wrist, back_mm = 0, 0, 0.0, -1, 0.0
     for at in range(len(radii)):
         back_mm = at * STEP_MM
+        if radii[palm] < 0.5 * SMALLEST_PALM_MM or radii[foremost] < SMALLEST_PALM_MM:
+            palm = foremost = at
         if back_mm + 1.1 * widest > tip_mm - end_mm:
             break  # the outline's end would pass for a wrist
         narrow = radii[at] < WRIST_SHARE * widest and breadths[at] < 2.6 * widest  # and not a gap between fingers
@@ -45,9 +50,12 @@ def find_palm(outline: Floats) -> Palm:
             break
         if back_mm <= min(PALM_REACH_MM, 30 + 3.2 * radii[at]):
             widest = max(widest, radii[at])
-            if radii[at] - FOREARM_TAPER * back_mm > best:
-                palm, best = at, radii[at] - FOREARM_TAPER * back_mm
-    if wrist >= 0:
+            palm = at if radii[at] - radii[palm] > PALM_TAPER * (at - palm) * STEP_MM else palm
+            foremost = at if radii[at] - radii[foremost] > SLEEVE_TAPER * (at - foremost) * STEP_MM else foremost
+    is_baggy = radii[palm] > THINNEST_SLEEVE_MM and 0.6 < radii[foremost] / radii[palm] < 0.9
+    if wrist < 0 and back_mm > LONGEST_HAND_MM and is_baggy:
+        palm = foremost
+    elif wrist >= 0:
         # Fingers that lie close can be as wide as the palm, but the palm is next to the wrist.
         while (
             wrist + 1 < len(radii) and radii[wrist] > 0.7 * widest and radii[wrist + 1] < radii[wrist] - 0.12 * STEP_MM

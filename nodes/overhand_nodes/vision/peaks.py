@@ -18,12 +18,12 @@ KNUCKLE_REACH = 1.3  # nothing nearer is a finger
 SLENDER = 0.7  # no finger is wider
 
 #: The columns of the outline in the hand's frame, and of a finger's row in the limb's.
-X, Y, REACH, BEARING = range(4)
+X, Y, REACH, BEARING, HEIGHT = range(5)
 ALONG_X, ALONG_Y, TIP_REACH = 2, 3, 4
 
 _ARCS = (0.15, 0.3, 0.5, 0.75, 1.0, 1.35, 1.75, 2.3)  # along the outline on each side of a peak
 _SECTORS, _NEAR_SECTORS = 60, 12  # of the full circle, and on each side of a peak
-FEATURES = 12 + 4 * len(_ARCS) + 2 * _NEAR_SECTORS + 1 + _SECTORS // 3 + 4
+FEATURES = 12 + 4 * len(_ARCS) + 2 * _NEAR_SECTORS + 1 + _SECTORS // 3 + 4 + 3
 
 
 @kernel
@@ -32,12 +32,13 @@ def find_peaks(outline: Floats, palm: Palm) -> tuple[Floats, Indices, Image]:
     count, radius, first = len(outline), palm.radius_mm, 0
     for index in range(count):  # start from the far end of the arm, so that no finger spans the array's ends
         first = index if outline[index, 1] < outline[first, 1] else first
-    points, sin, cos = np.empty((count, 4)), math.sin(palm.turn), math.cos(palm.turn)
+    points, sin, cos = np.empty((count, 5)), math.sin(palm.turn), math.cos(palm.turn)
     for index in range(count):
         source = first + index - count
         x, y = (outline[source, 0] - palm.x) / radius, (outline[source, 1] - palm.y) / radius
         x, y = x * cos - y * sin, x * sin + y * cos
         points[index, X], points[index, Y], points[index, REACH] = x, y, math.sqrt(x * x + y * y)
+        points[index, HEIGHT] = outline[source, 3] / radius
         points[index, BEARING] = math.atan2(x, y) if y > -1.5 else math.pi
 
     peaks, found, rising, extreme, farthest, most = np.empty(count, np.int32), 0, False, 0, count // 2, 0.0
@@ -58,8 +59,11 @@ def find_peaks(outline: Floats, palm: Palm) -> tuple[Floats, Indices, Image]:
 
 @kernel
 def _describe(points: Floats, peaks: Indices, palm: Palm, farthest: int) -> Image:
-    profile = np.zeros(_SECTORS)
+    profile, level, levels = np.zeros(_SECTORS), np.zeros(2), np.full(2, 1e-6)  # of the palm's edge, and the wrist's
     for point in points:
+        if point[REACH] < 1.9 and -1.6 < point[Y] < 0.3 and abs(point[X]) < 1.4:
+            part = int(point[Y] < -0.7)
+            level[part], levels[part] = level[part] + point[HEIGHT], levels[part] + 1
         sector = int((point[BEARING] / math.tau + 0.5) * _SECTORS) % _SECTORS
         profile[sector] = max(profile[sector], point[REACH] * (abs(point[BEARING]) < 1.15 * WIDEST_BEARING))
     features = np.zeros((len(peaks), FEATURES), np.float32)
@@ -85,6 +89,11 @@ def _describe(points: Floats, peaks: Indices, palm: Palm, farthest: int) -> Imag
             row[at], at = max(profile[sector], profile[sector + 1], profile[sector + 2], 1.0), at + 1
         for drop in (0.25, 0.5, 0.75, 1.0):
             row[at], at = min(_span(points, peak, 0, len(points) - 1, max(reach - drop, 1.25))[2], 3.0), at + 1
+        # A finger that points down is as short as a knuckle from above, but it ends lower.
+        tip = (points[peak - 1, HEIGHT] + points[peak, HEIGHT] + points[(peak + 1) % len(points), HEIGHT]) / 3
+        flanks = (points[max(peak - 9, 0), HEIGHT] + points[min(peak + 9, len(points) - 1), HEIGHT]) / 2
+        for height in (tip, flanks, level[1] / levels[1]):
+            row[at], at = min(max(height - level[0] / levels[0], -2.5), 1.5), at + 1
     return features
 
 

@@ -4,7 +4,7 @@ import math
 from collections import defaultdict
 from collections.abc import Iterator
 
-from overhand_calibration import seating
+from overhand_calibration import polygons, seating
 from overhand_messages import Hand, Table, Tip
 from overhand_messages.hands import Touch
 from overhand_nodes.filters import OneEuro
@@ -12,12 +12,14 @@ from overhand_nodes.vision.matching import pair_up
 from overhand_nodes.vision.sighting import Finger, Sighting, openness_of, shape_of, thumb_side
 
 #: A tip comes down when the gap under it is less than the first, and lifts when it is more than the second.
-TOUCH_MM, RELEASE_MM = 7.0, 9.5
+TOUCH_MM, RELEASE_MM = 7.0, 9.0
 CUTOFF_HZ, BETA, SPEED_CUTOFF_HZ = 1.5, 0.05, 3.0  # of the 1€ filter, for millimetres and for degrees
 COUNT_MEMORY_S = 0.07
 SEAT_MEMORY_S = 3.0
 SEAT_PERIOD_S = 0.1
 SAME_TIP_MM = 35.0  # from frame to frame, beyond the palm's own movement
+#: A change in a tip's gap that its palm does not share is believed in full from this size, and a small one by this share.
+SUDDEN_MM, STEADY_SHARE = 14.0, 0.3
 SURE_SIDE = 3.0  # sightings of a thumb
 
 
@@ -28,6 +30,7 @@ def _smoother() -> OneEuro:
 class TipTrack:
     def __init__(self, id: int, finger: Finger) -> None:
         self.id, self.finger = id, finger
+        self.gap_mm = finger.gap_mm
         self.touch: Touch | None = None
         self.smooth_x, self.smooth_y = _smoother(), _smoother()
 
@@ -36,6 +39,7 @@ class Track:
     def __init__(self, table: Table, ids: Iterator[int], sighting: Sighting, time_s: float) -> None:
         self.id, self.sighting, self.seen_s = next(ids), sighting, time_s
         self._table, self._ids = table, ids
+        self._sides: list[list[float]] = polygons.sides(table.outline_mm).tolist()
         self._velocity = 0.0, 0.0
         self._smoothers = [_smoother() for _ in range(4)]
         self._heading_deg = sighting.heading_deg
@@ -89,6 +93,9 @@ class Track:
         for tip in self._tips:
             _lift(tip, touches)
 
+    def _is_on_table(self, x: float, y: float) -> bool:
+        return all(a * x + b * y + c > 0 for a, b, c in self._sides)
+
     def _vote_on_seat(self, time_s: float) -> None:
         if time_s - self._voted_s < SEAT_PERIOD_S:
             return
@@ -123,14 +130,16 @@ class Track:
         seen = [finger.position_mm[:2] for finger in fingers]
         pairs = pair_up([[math.dist(old, new) for new in seen] for old in carried], SAME_TIP_MM)
         for number, tip in enumerate(tips):
-            old = tip.finger
+            old, tip.gap_mm = tip.finger, max(tip.gap_mm + moved[2], -1.0)
             if number in pairs:
                 tip.finger = fingers[pairs[number]]
+                surprise_mm = tip.finger.gap_mm - tip.gap_mm
+                tip.gap_mm += surprise_mm * min(max(abs(surprise_mm) / SUDDEN_MM, STEADY_SHARE), 1.0)
             elif trusted:
                 _lift(tip, touches)
             else:
                 old.position_mm = *carried[number], old.position_mm[2] + moved[2]
-                old.pixel, old.gap_mm = (old.pixel[0] + shift[0], old.pixel[1] + shift[1]), old.gap_mm + moved[2]
+                old.pixel = old.pixel[0] + shift[0], old.pixel[1] + shift[1]
         if trusted:
             known = {new: tips[old] for old, new in pairs.items()}
             self._tips = [known.get(new) or TipTrack(next(self._ids), finger) for new, finger in enumerate(fingers)]
@@ -139,7 +148,7 @@ class Track:
         finger = tip.finger
         x, y, z = finger.position_mm
         x, y = tip.smooth_x(x, time_s), tip.smooth_y(y, time_s)
-        if finger.gap_mm < (RELEASE_MM if tip.touch else TOUCH_MM):
+        if tip.gap_mm < (RELEASE_MM if tip.touch else TOUCH_MM) and self._is_on_table(x, y):
             id = tip.touch.id if tip.touch else next(self._ids)
             tip.touch = Touch(id, "move" if tip.touch else "down", (x, y), finger.pixel, self.id, self._seat)
             touches.append(tip.touch)

@@ -27,7 +27,9 @@ class Tracker:
         self._tracks: list[Track] = []
 
     def __call__(self, image_mm: Readings, time_s: float) -> Hands:
-        sightings = self.detector(image_mm, time_s)
+        # A blind frame must not teach the model that the table is dark.
+        sees = image_mm[::8, ::8].any()
+        sightings = self.detector(image_mm, time_s) if sees else []
         costs = [[_cost(track, sighting, time_s) for sighting in sightings] for track in self._tracks]
         pairs = pair_up(costs, SAME_HAND_MM)
         for number in sorted(set(range(len(sightings))) - set(pairs.values())):
@@ -41,7 +43,7 @@ class Tracker:
                 track.lift(touches)
         self._tracks = [track for track in self._tracks if abs(time_s - track.seen_s) < LOST_S]
         seats = {hand.seat for hand in hands if hand.seat is not None}
-        return Hands(hands, touches, sorted(seats.union(self.detector.bodies)))
+        return Hands(hands, touches, sorted(seats.union(self.detector.bodies if sees else ())))
 
 
 def _cost(track: Track, sighting: Sighting, time_s: float) -> float:

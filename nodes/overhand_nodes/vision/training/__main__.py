@@ -11,7 +11,7 @@ from overhand_nodes.vision.training.examples import make_examples
 from overhand_nodes.vision.training.fitting import NEAR_MM, fit
 
 
-def train(frames: int = 24_000, epochs: int = 14, seed: int = 0, output: Path = WEIGHTS) -> None:
+def train(frames: int = 14_000, epochs: int = 20, seed: int = 0, output: Path = WEIGHTS) -> None:
     """Render frames of eight hands each, and fit the networks to them. The defaults made the bundled weights."""
     networks = fit(make_examples(np.random.default_rng([seed, 0]), frames), np.random.default_rng(seed), epochs)
     networks.save(output)

@@ -16,11 +16,11 @@ from overhand_nodes.vision.peaks import find_peaks, place_fingers
 from overhand_nodes.vision.reading import Candidate
 from overhand_nodes.vision.training.variety import VariedHand, random_hand, random_scene, smeared
 
-FRAMES_A_SCENE = 100
+FRAMES_A_SCENE = 150
 WARPS = 2  # further examples made from each outline
 #: A finger that ends this far inside the outline, or this near to another, cannot be seen: its hand is no example.
 HIDDEN_MM, OVERLAPPING_MM = 17.0, 11.0
-SHORTEST_REACH = 1.4  # nor one that ends this near to the palm's centre
+SHORTEST_REACH = 1.5  # nor one that ends this near to the palm's centre
 
 
 class Examples(NamedTuple):
@@ -56,7 +56,7 @@ def _sightings(rng: np.random.Generator, frames: int) -> Iterator[tuple[View, Ca
             scene, softness = random_scene(rng), max(rng.uniform(-0.2, 0.15), 0.0)
             detector = Detector(scene.true_table())
         # Two rows of hands face each other, shifted so that some point away from the camera.
-        middle_mm, places = rng.uniform(-170, 170), product((-480, -160, 160, 480), (-1, 1))
+        middle_mm, places = rng.uniform(-120, 120), product((-480, -160, 160, 480), (-1, 1))
         hands = [random_hand(rng, (x + rng.uniform(-20, 20), middle_mm + 160 * y), -90.0 * y) for x, y in places]
         image_mm = scene.render(hands).image_mm
         view = detector.survey(smeared(image_mm, softness) if softness else image_mm, 0.0)
@@ -91,6 +91,9 @@ def _warped(rng: np.random.Generator, outline: Floats, ends_mm: Floats) -> Itera
         warped = outline.copy()
         ripples = np.sin(outline[:, :2] @ waves + phases) @ rng.normal(0, rng.uniform(0, 1.0), (6, 2))
         warped[:, :2] = outline[:, :2] @ stretch + ripples
+        warped[:, 3] = (
+            outline[:, 3] * rng.uniform(0.3, 1.3) + outline[:, :2] @ rng.normal(0, 0.15, 2) + 6 * ripples[:, 0]
+        )
         palm = find_palm(warped)
         if SMALLEST_PALM_MM < palm.radius_mm < LARGEST_PALM_MM:
             points, tops, features = find_peaks(warped, palm)

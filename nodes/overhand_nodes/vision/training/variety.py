@@ -20,7 +20,7 @@ COMMON_SIGNS = [pose.extended for pose in (poses.FIST, poses.FIST, poses.POINT, 
 #: Poses for reaching down to the table, each with its range of pitches.
 REACHING = (
     (poses.TAP, -32, 0), (poses.TAP, -32, 0), (poses.TAP_TWO, -32, 0), (poses.TAP_ALL, -22, 8),
-    (poses.POINT, -55, -15), (poses.POINT, -55, -15), (poses.RELAXED, -12, 20), (poses.FLAT, -20, 5), (poses.OPEN, -20, 5),
+    (poses.POINT, -55, -15), (poses.POINT, -55, -15), (poses.RELAXED, -8, 20), (poses.FLAT, -20, 5), (poses.OPEN, -20, 5),
 )  # fmt: skip
 
 
@@ -35,9 +35,10 @@ class VariedHand(NamedTuple):
 def random_scene(rng: np.random.Generator) -> Scene:
     rig = Rig(
         height_mm=rng.choice([rng.uniform(1200, 1450), rng.uniform(1200, 2000)]),
-        tilt_deg=rng.uniform(0, 8),
+        tilt_deg=rng.uniform(0, 16),
         tilt_toward_deg=rng.uniform(0, 360),
         rotation_deg=rng.uniform(-8, 8),
+        table_mm=(1500.0, 1000.0),
         resolution=(768, 636) if rng.random() < 0.15 else (512, 424),
     )
     faults = Faults(
@@ -76,7 +77,8 @@ def random_hand(rng: np.random.Generator, at_mm: Vec2, heading_deg: float) -> Va
     shapes = arm.shapes.copy()
     ends = shapes[:, :8].copy().reshape(-1, 2, 4)  # x, y, z and radius of each capsule's two ends
     digits = ends[:15].reshape(5, 6, 4)
-    lengths = rng.uniform(0.88 if reaching else 0.74, 1.06) * rng.uniform(0.93, 1.05, (5, 1, 1))
+    lengths = rng.uniform(0.9 if reaching else 0.78, 1.06) * rng.uniform(0.93, 1.05, (5, 1, 1))
+    lengths[0] = rng.uniform(0.85, 1.22)  # a thumb's joint is deep in the hand, so what shows of it varies most
     digits[..., :3] = digits[:, :1, :3] + lengths * (digits[..., :3] - digits[:, :1, :3])
     digits[..., 3] *= rng.uniform(0.88, 1.12, (5, 1))
     lifelike = reaching or rng.random() < 0.3
@@ -110,4 +112,7 @@ def _random_sign(rng: np.random.Generator) -> Pose:
     spreads = np.concatenate([[0.0], np.cumsum(gaps * np.where(straight[1:] & straight[:-1], 1.0, 0.4))])
     spreads = np.where(straight, spreads - spreads[:3].mean() * rng.uniform(0.7, 1.3) + rng.normal(0, 4), 0.0)
     thumb = rng.uniform((42, -5, -15), (85, 25, 10)) if thumb_out else rng.uniform((14, 12, 14), (34, 55, 48))
+    if not thumb_out and rng.random() < 0.25:  # lying straight beside the index finger
+        thumb = rng.uniform((6, 0, 0), (24, 25, 12))
+        thumb[2] += max(thumb[0] - thumb[2] - 18, 0)
     return Pose.of(np.concatenate([knuckles, curls, spreads, thumb]).tolist())
