@@ -1,5 +1,6 @@
 """Choosing a bet with an open hand's height, and placing it by closing the hand."""
 
+import math
 from collections import deque
 
 from overhand_messages.gestures import GestureName
@@ -16,6 +17,8 @@ SEEN_OPEN_S = 0.15
 #: The hand must close within this time and distance of where it was open.
 CLOSING_S = 0.8
 CLOSING_MM = 70.0
+#: Tips that reach less than this share of the open hand's, this soon after a fist was seen, are its knuckles.
+KNUCKLES, KNUCKLES_S = 0.65, 0.25
 #: Closing moves the palm, so the bet is the one shown this long before.
 LOOK_BACK_S = 0.12
 #: A hand that relaxes this soon after another gesture is not betting.
@@ -32,18 +35,29 @@ class Betting(Machine):
         self._shown: deque[tuple[float, float]] = deque()  # recent times and bets
         self._open_at: Point | None = None
         self._may_complain = True
-        self._idle_until_s = 0.0
+        self._idle_until_s = self._fist_s = -math.inf
+        self._open_reach_mm = 0.0
         self.choosing: float | None = None
 
     def step(self, sample: Sample) -> Verdict | None:
         if sample.time_s < self._idle_until_s:
             return None
         at_seat = sample.from_seat_mm <= self.limits.reach_mm
-        hovering = sample.pose == "open" and at_seat and sample.palm.z >= RAISED_MM and sample.speed_mm_s < HOVER_MM_S
+        if sample.pose == "closed":
+            self._fist_s = sample.time_s
+        # A loose fist's knuckles may be counted as fingers, but they reach nothing like as far.
+        knuckles = sample.time_s - self._fist_s < KNUCKLES_S and sample.finger_reach_mm < KNUCKLES * self._open_reach_mm
+        hovering = (
+            sample.pose == "open"
+            and not knuckles
+            and at_seat
+            and sample.palm.z >= RAISED_MM
+            and sample.speed_mm_s < HOVER_MM_S
+        )
         self._open.count(hovering, sample.elapsed_s)
         if hovering and (self._open.is_full or self._open_at):
             self._choose(sample)
-        closed = sample.pose == "closed" and at_seat
+        closed = (sample.pose == "closed" or knuckles) and at_seat
         if self._open_at:
             return self._place(sample, self._open_at, closed)
         raised = closed and sample.palm.z >= self.limits.lowest_bet_mm
@@ -59,7 +73,7 @@ class Betting(Machine):
             self._idle_until_s = sample.time_s + (0 if done == "bet" else RELAX_S)
 
     def _choose(self, sample: Sample) -> None:
-        self._open_at = sample.palm
+        self._open_at, self._open_reach_mm = sample.palm, max(self._open_reach_mm, sample.finger_reach_mm)
         self.choosing = self.ladder.bet_at(sample.palm.z, self.choosing)
         self._shown.append((sample.time_s, self.choosing))
         while self._shown[0][0] < sample.time_s - LOOK_BACK_S:
@@ -79,4 +93,5 @@ class Betting(Machine):
     def _forget(self) -> None:
         self._hold.reset()
         self._shown.clear()
+        self._open_reach_mm = 0.0
         self._open.level_s, self._open_at, self.choosing, self.progress = 0.0, None, None, 0.0

@@ -10,6 +10,10 @@ from overhand_nodes.gestures.sample import Point, Sample, degrees_apart
 
 #: A finger whose upper side is lower than this may be on the table.
 CLEAR_MM = 28.0
+#: Up to this height, fingertips may be those of a slack hand that lies on the table, so vision must be sure of them.
+RESTING_MM, SURE = 50.0, 0.8
+#: Each moment in which the hand seems open takes this many from the hold.
+OPEN_PENALTY = 3.0
 #: The least angle between a V's tips, seen from the palm's centre: about a finger fits between them.
 SPREAD_DEG = 19.0
 #: A finger that falls more steeply than this from the palm is poised to tap, or is hanging slack.
@@ -38,6 +42,8 @@ class Pointing(Machine):
                 self._release = None
             return None
         fault = self._fault(sample) if posed else None
+        if sample.pose == "open":  # no pointing hand is mistaken for an open one, but a slack hand is for either
+            self._hold.held_s = max(self._hold.held_s - OPEN_PENALTY * sample.elapsed_s, 0.0)
         self.progress = min(self._hold.step(posed and not fault, sample) / self.limits.point_hold_s, 1.0)
         if self.progress == 1:
             return Verdict(self.gesture)
@@ -65,6 +71,8 @@ class Pointing(Machine):
         fingers = [finger for finger in sample.fingers if finger.tip in tips]
         if min(finger.slope for finger in fingers) > STEEPEST:
             return "pointing down, not at the dealer"
+        if min(tip.z for tip in tips) < RESTING_MM and sample.confidence < SURE:
+            return "too like a resting hand"
         if self.gesture == "vee" and degrees_apart(*map(palm.bearing_deg, tips)) < SPREAD_DEG:
             return "the fingers are not spread"
         middle = Point(*(sum(values) / len(tips) for values in zip(*tips, strict=True)))

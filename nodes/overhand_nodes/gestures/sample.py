@@ -82,6 +82,7 @@ class Sample:
     palm_now: Point
     velocity_mm_s: Point
     pose: Pose
+    confidence: float
     fingers: list[Finger]
     aim: list[Point]  # the fingertips, less a thumb that sticks out
 
@@ -89,6 +90,10 @@ class Sample:
     def speed_mm_s(self) -> float:
         """Over the table; rising and falling do not count."""
         return math.hypot(self.velocity_mm_s.x, self.velocity_mm_s.y)
+
+    @property
+    def finger_reach_mm(self) -> float:
+        return max((self.palm_now.across_to(finger.tip) for finger in self.fingers), default=0.0)
 
     @property
     def from_seat_mm(self) -> float:
@@ -117,7 +122,7 @@ class Sampler:
         velocity = Point(*((now - old) / ((time_s - then_s) or 1) for now, old in zip(palm, then, strict=True)))
         fingers = [_finger(self._frame, raw, tip) for tip in hand.tips]
         aim = _without_thumb(raw, [finger.tip for finger in fingers])
-        return Sample(time_s, elapsed_s, palm, raw, velocity, _pose_of(hand, aim), fingers, aim)
+        return Sample(time_s, elapsed_s, palm, raw, velocity, _pose_of(hand, aim), hand.confidence, fingers, aim)
 
 
 def _finger(frame: SeatFrame, palm: Point, tip: Tip) -> Finger:

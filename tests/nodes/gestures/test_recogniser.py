@@ -172,6 +172,20 @@ def test_a_count_that_flickers_between_one_and_two_does_nothing():
     assert actions(mime) == []
 
 
+def test_knuckles_that_are_now_and_then_counted_do_not_spoil_a_bet():
+    mime = Mime().enter("open").hold(0.6)
+    for _ in range(4):
+        mime.hold(0.1, "fist").hold(0.1, "knuckles")
+    assert actions(mime) == ["bet"]
+
+
+@pytest.mark.parametrize(("height_mm", "expected"), [(40, []), (100, ["split"])])
+def test_near_the_table_a_pose_must_be_sure(height_mm, expected):
+    mime = Mime().enter("vee", (0, 0, height_mm)).hold(2)
+    mime.frames = [replace(hand, confidence=0.6) for hand in mime.frames]
+    assert actions(mime) == expected
+
+
 def test_an_unconfident_pose_does_nothing():
     mime = point(Mime())
     mime.frames = [replace(hand, confidence=0.2) for hand in mime.frames]
