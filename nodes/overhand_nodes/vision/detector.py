@@ -14,7 +14,9 @@ from overhand_nodes.vision.reading import MOST_HIDDEN, Candidate, read_hands
 from overhand_nodes.vision.sighting import Sighting
 from overhand_nodes.vision.surface import Surface
 
-HIGHEST_HAND_MM = 480.0
+HIGHEST_HAND_MM = 430.0
+MOST_COVERED_MM2 = 450.0  # of a limb's end; with more, it only passes under another
+NEAREST_HEAD_MM, LOWEST_CHEST_MM = 200.0, 190.0  # what sticks out nearer to a head is a shoulder or a chest
 TALLEST_OBJECT_MM = 90.0  # at the table's edge, anything taller may be somebody, and never becomes part of the scene
 NEAREST_PALMS_MM = 50.0
 #: Beyond the table's edge a low hand counts this far out, and one at a shoulder's height not at all.
@@ -79,6 +81,10 @@ class Detector:
         if not limb[limbs.ROOTED] and math.dist((x, y), limb[limbs.ARM_X : limbs.ARM_Y + 1]) < SHORTEST_LOOSE_ARM_MM:
             return False
         outside_mm = -min(a * x + b * y + c for a, b, c in self._sides)
+        if limb[limbs.COVERED_MM2] > MOST_COVERED_MM2:
+            return False
+        if limb[limbs.HEAD_MM] < NEAREST_HEAD_MM and (z > LOWEST_CHEST_MM or outside_mm > 0):
+            return False
         return z < HIGHEST_HAND_MM and outside_mm < OUTERMOST_HAND_MM * min(2 * (1 - z / SHOULDER_MM), 1.0)
 
     def _candidates(self, view: outline.View, found: Floats) -> Iterator[Candidate]:

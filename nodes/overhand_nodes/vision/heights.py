@@ -16,6 +16,7 @@ from overhand_nodes.vision.surface import LOST, RAISED
 
 FINGER_RADIUS_MM = 7.5
 HIGHEST_SURFACE_MM = 40.0  # what is farther from the plane, be it the floor or a bottle, cannot be touched
+WRIST_SHARE = 0.8  # the joint is this far from the palm's centre toward where the limb is narrow
 UNIT_MM = 10.0  # of the network's inputs and outputs
 
 #: The columns of a place: its pixel, its point, and for a tip its direction over the table and the surface's height.
@@ -36,7 +37,8 @@ def locate(view: View, frame: Floats, palm: Palm, fingers: Floats, height_mm: fl
     places, features = np.zeros((2 + len(fingers), 8)), np.zeros((len(fingers), TIP_FEATURES), np.float32)
     heights = np.empty(9)
     for number in range(2):
-        x, y = (palm.wrist_x, palm.wrist_y) if number else (palm.x, palm.y)
+        share = WRIST_SHARE * number
+        x, y = palm.x + share * (palm.wrist_x - palm.x), palm.y + share * (palm.wrist_y - palm.y)
         count, spread = 0, 0.3 * palm.radius_mm
         for sample in range(9):
             mark, heights[count], _ = _read(view, frame, x + spread * (sample % 3 - 1), y + spread * (sample // 3 - 1))

@@ -20,12 +20,16 @@ SMOOTH_RISE_MM = 14.0  # from cell to cell along one limb
 WIDEST_COVER_MM = 190.0  # of an arm or a head that another arm passes under
 HAND_MM, FOREARM_MM, ARM_MM = 90.0, 200.0, 270.0  # back from a limb's end
 LOOSE_ARM_MM, LOOSE_ARM_MM2 = 170.0, 14000.0  # the least height and area of an arm whose body is not seen
+HEAD_RISE_MM, SMALLEST_HEAD_MM2 = 110.0, 5000.0  # over a shoulder
 MOST_LIMBS = 16
-_CLIMB_COST, _ROOT_COST, _UNREACHED = 25.0, 6.0, 1e9
+_CLIMB_COST, _ROOT_COST, _DEAREST_FINGER, _UNREACHED = 25.0, 6.0, 300.0, 1e9
 
-#: The columns of a limb's row: a pixel well inside its end, the point there, its direction (a unit vector), a point
-#: far up the arm, whether the path climbed a step, so that it may have changed arms, and whether it reaches an edge.
-COLUMN, ROW, HAND_X, HAND_Y, HEIGHT, AHEAD_X, AHEAD_Y, ARM_X, ARM_Y, CLIMBED, ROOTED = range(11)
+#: The columns of a limb's row: a pixel well inside its end, the point there, its direction (a unit vector), and a point
+#: far up the arm.
+COLUMN, ROW, HAND_X, HAND_Y, HEIGHT, AHEAD_X, AHEAD_Y, ARM_X, ARM_Y = range(9)
+#: Then its last cell; whether its path climbed a step, and so may have changed arms; whether it reaches an edge; how
+#: much of another limb lies over its end; and how far away a head is.
+END, CLIMBED, ROOTED, COVERED_MM2, HEAD_MM = range(9, 14)
 
 
 class Paths(NamedTuple):
@@ -50,7 +54,7 @@ class Paths(NamedTuple):
 @kernel
 def find_limbs(cells: Cells, paths: Paths, members: Indices) -> Floats:
     """A row for each limb of a blob, and each cell's `owner`."""
-    limbs, count = np.zeros((MOST_LIMBS, ROOTED + 1)), 0
+    limbs, count = np.zeros((MOST_LIMBS, HEAD_MM + 1)), 0
     rooted = _plant_roots(cells, paths, members)
     if not rooted and not _plant_at_top(cells, paths, members):
         return limbs[:0]
@@ -98,6 +102,8 @@ def find_limbs(cells: Cells, paths: Paths, members: Indices) -> Floats:
             owner[cell] = 0
     if count >= 2:
         _spread(cells, paths, members, False)
+    for number in range(count):
+        _look_round(cells, paths, members, limbs[:count], number)
     return limbs[:count]
 
 
@@ -220,4 +226,33 @@ def _describe(cells: Cells, paths: Paths, end: int, limb: Floats) -> None:
     )
     limb[HAND_X], limb[HAND_Y], limb[HEIGHT] = points_mm[middle, 0], points_mm[middle, 1], points_mm[middle, 2]
     limb[AHEAD_X], limb[AHEAD_Y] = ahead_x / math.hypot(ahead_x, ahead_y), ahead_y / math.hypot(ahead_x, ahead_y)
-    limb[ARM_X], limb[ARM_Y] = points_mm[last, 0], points_mm[last, 1]
+    limb[ARM_X], limb[ARM_Y], limb[END] = points_mm[last, 0], points_mm[last, 1], end
+
+
+@kernel
+def _look_round(cells: Cells, paths: Paths, members: Indices, limbs: Floats, number: int) -> None:
+    """Note what is higher than a limb's end, and disown what shows of a hand beneath it."""
+    limb, points_mm, kind, owner, cost = limbs[number], cells.points_mm, cells.kind, paths.owner, paths.cost
+    end, hand_x, hand_y, height_mm = points_mm[int(limb[END])], limb[HAND_X], limb[HAND_Y], limb[HEIGHT]
+    end_row, end_column = divmod(int(limb[END]), cells.width)
+    is_on_top = False
+    for other in limbs:
+        near = math.hypot(other[HAND_X] - hand_x, other[HAND_Y] - hand_y) < FOREARM_MM
+        is_on_top |= near and other[HEIGHT] < height_mm - SMOOTH_RISE_MM
+    head_x = head_y = head_mm2 = 0.0
+    for cell in members:
+        x, y, z, area_mm2 = points_mm[cell, 0], points_mm[cell, 1], points_mm[cell, 2], points_mm[cell, 3] ** 2
+        if kind[cell] == DARK:
+            continue
+        if owner[cell] == number:
+            if is_on_top and cost[cell] > _DEAREST_FINGER and z < height_mm:
+                owner[cell] = -1
+        elif z > end[2] + 0.7 * STEP_MM and abs(x - end[0]) + abs(y - end[1]) < ARM_MM:
+            # As the camera sees it, which is why this goes by cells and not by the points.
+            rows, columns = cell // cells.width - end_row, cell % cells.width - end_column
+            if (rows * rows + columns * columns) * area_mm2 < (0.45 * HAND_MM) ** 2:
+                limb[COVERED_MM2] += area_mm2
+        if z > height_mm + HEAD_RISE_MM and (x - hand_x) ** 2 + (y - hand_y) ** 2 < ARM_MM**2:
+            head_x, head_y, head_mm2 = head_x + x * area_mm2, head_y + y * area_mm2, head_mm2 + area_mm2
+    is_head = head_mm2 > SMALLEST_HEAD_MM2
+    limb[HEAD_MM] = math.hypot(head_x / head_mm2 - hand_x, head_y / head_mm2 - hand_y) if is_head else _UNREACHED

@@ -170,8 +170,13 @@ def _outer_loop(cover: Image, height_mm: Image, column: int, row: int) -> Floats
         u, v, across, down, count, turns = start, row, 1, 0, 0, 0  # a pixel inside, and the way to one outside
         while count < _MOST_POINTS:
             inner, outer = cover[v, u], cover[v + down, u + across]
+            beyond = cover[min(max(v + 2 * down, 0), len(cover) - 1), min(max(u + 2 * across, 0), cover.shape[1] - 1)]
             share = (inner - 0.5) / (inner - outer)
-            points[count, 0], points[count, 1], points[count, 2] = u + share * across, v + share * down, outer < 0
+            points[count, 0], points[count, 1], points[count, 2] = (
+                u + share * across,
+                v + share * down,
+                min(outer, beyond) < 0,
+            )
             points[count, 3] = max(height_mm[v, u], height_mm[v - down, u - across])  # an edge's own pixel may read low
             count += 1
             on_u, on_v = down, -across

@@ -23,7 +23,7 @@ ALONG_X, ALONG_Y, TIP_REACH = 2, 3, 4
 
 _ARCS = (0.15, 0.3, 0.5, 0.75, 1.0, 1.35, 1.75, 2.3)  # along the outline on each side of a peak
 _SECTORS, _NEAR_SECTORS = 60, 12  # of the full circle, and on each side of a peak
-FEATURES = 12 + 4 * len(_ARCS) + 2 * _NEAR_SECTORS + 1 + _SECTORS // 3 + 4 + 3
+FEATURES = 12 + 4 * len(_ARCS) + 2 * _NEAR_SECTORS + 1 + _SECTORS // 3 + 4 + 4
 
 
 @kernel
@@ -94,6 +94,7 @@ def _describe(points: Floats, peaks: Indices, palm: Palm, farthest: int) -> Imag
         flanks = (points[max(peak - 9, 0), HEIGHT] + points[min(peak + 9, len(points) - 1), HEIGHT]) / 2
         for height in (tip, flanks, level[1] / levels[1]):
             row[at], at = min(max(height - level[0] / levels[0], -2.5), 1.5), at + 1
+        row[at] = min(tip * palm.radius_mm, 100.0)  # and such a finger is usually reaching for the table
     return features
 
 

@@ -21,6 +21,7 @@ WARPS = 2  # further examples made from each outline
 #: A finger that ends this far inside the outline, or this near to another, cannot be seen: its hand is no example.
 HIDDEN_MM, OVERLAPPING_MM = 17.0, 11.0
 SHORTEST_REACH = 1.5  # nor one that ends this near to the palm's centre
+SHORTEST_SIGN_REACH = 1.95  # nor is a sign so foreshortened that it could be a fist
 
 
 class Examples(NamedTuple):
@@ -72,7 +73,8 @@ def _sightings(rng: np.random.Generator, frames: int) -> Iterator[tuple[View, Ca
             ends_mm = np.column_stack([spokes.real + palm.x, spokes.imag + palm.y])
             inside_mm = np.linalg.norm(candidate.outline[:, :2] - ends_mm[:, None], axis=-1).min(axis=1)
             apart_mm = abs(np.angle(spokes[1:] / spokes[:-1]) * spokes[1:])
-            short = abs(spokes) < SHORTEST_REACH * palm.radius_mm
+            reaches = abs(spokes) / palm.radius_mm
+            short = (reaches < SHORTEST_REACH) | (not hand.is_reaching and (reaches < SHORTEST_SIGN_REACH).all())
             if not (short.any() or (inside_mm > HIDDEN_MM).any() or (apart_mm < OVERLAPPING_MM).any()):
                 yield view, candidate, hand, ends_mm
 
@@ -85,6 +87,7 @@ def _shares(tops: Floats, palm: Palm, ends_mm: Floats) -> Image:
 
 def _warped(rng: np.random.Generator, outline: Floats, ends_mm: Floats) -> Iterator[tuple[Image, Image]]:
     """The outline stretched and made wavy, as by other hands and rougher sensors."""
+    level_mm = np.median(outline[:, 3])
     for _ in range(WARPS):
         stretch = np.eye(2) + rng.normal(0, [[0.06, 0.06], [0.03, 0.06]])
         waves, phases = rng.normal(0, 0.14, (2, 6)), rng.uniform(0, 7, 6)
@@ -92,7 +95,10 @@ def _warped(rng: np.random.Generator, outline: Floats, ends_mm: Floats) -> Itera
         ripples = np.sin(outline[:, :2] @ waves + phases) @ rng.normal(0, rng.uniform(0, 1.0), (6, 2))
         warped[:, :2] = outline[:, :2] @ stretch + ripples
         warped[:, 3] = (
-            outline[:, 3] * rng.uniform(0.3, 1.3) + outline[:, :2] @ rng.normal(0, 0.15, 2) + 6 * ripples[:, 0]
+            level_mm
+            + (outline[:, 3] - level_mm) * rng.uniform(0.3, 1.3)
+            + outline[:, :2] @ rng.normal(0, 0.15, 2)
+            + 6 * ripples[:, 0]
         )
         palm = find_palm(warped)
         if SMALLEST_PALM_MM < palm.radius_mm < LARGEST_PALM_MM:

@@ -19,7 +19,7 @@ SIGNS = [pose.extended for ways in poses.COUNTS.values() for pose in ways]
 COMMON_SIGNS = [pose.extended for pose in (poses.FIST, poses.FIST, poses.POINT, poses.V, poses.OPEN, poses.FLAT)]
 #: Poses for reaching down to the table, each with its range of pitches.
 REACHING = (
-    (poses.TAP, -32, 0), (poses.TAP, -32, 0), (poses.TAP_TWO, -32, 0), (poses.TAP_ALL, -22, 8),
+    (poses.TAP, -32, 0), (poses.TAP, -32, 0), (poses.TAP_TWO, -32, 0), (poses.TAP_ALL, -18, 8),
     (poses.POINT, -55, -15), (poses.POINT, -55, -15), (poses.RELAXED, -8, 20), (poses.FLAT, -20, 5), (poses.OPEN, -20, 5),
 )  # fmt: skip
 
@@ -102,7 +102,7 @@ def _random_sign(rng: np.random.Generator) -> Pose:
     thumb_out, *out = signs[rng.integers(len(signs))] if rng.random() < 0.6 else rng.random(5) < 0.68
     straight = np.array(out)
     # Tendons are shared, so a finger folds less at its knuckle the more of the others are straight.
-    folded = rng.uniform(60 - 9 * straight.sum(), 95) + rng.normal(0, 5, 4)
+    folded = rng.uniform(56 - 9 * straight.sum(), 95) + rng.normal(0, 5, 4)
     knuckles = np.where(straight, rng.uniform(-8, 16) + rng.normal(0, 4, 4), folded)
     curls = np.where(straight, abs(rng.normal(0, 8) + rng.normal(0, 4, 4)), rng.uniform(85, 108) + rng.normal(0, 4, 4))
     together = rng.random() < (0.35 if straight.all() else 0.04)
