@@ -27,19 +27,19 @@ class RigNode(Node):
     role = Role.SIMULATOR
 
     height_mm: Annotated[float, Meta(ge=600, le=4000)] = 1300.0  # of the camera, over the table
-    tilt_deg: Annotated[float, Meta(ge=-40, le=40)] = 0.0
+    tilt_deg: Annotated[float, Meta(ge=-40, le=40)] = 0.0  # of the camera, from straight down
     tilt_toward_deg: float = 90.0  # where a tilted camera looks: 0 is the players' right, 90 the dealer
     rotation_deg: float = 0.0  # of the camera, about its axis
-    columns: Annotated[int, Meta(ge=64, le=4096)] = 512
-    rows: Annotated[int, Meta(ge=64, le=4096)] = 424
+    columns: Annotated[int, Meta(ge=64, le=4096)] = 512  # of the depth image
+    rows: Annotated[int, Meta(ge=64, le=4096)] = 424  # of the depth image
     field_of_view_deg: Annotated[float, Meta(ge=20, le=120)] = 70.1  # across the image's width
     distortion: Annotated[float, Meta(ge=-0.1, le=0.3)] = 0.0  # the lens's k1
-    table_width_mm: Annotated[float, Meta(ge=300, le=6000)] = 1500.0
-    table_depth_mm: Annotated[float, Meta(ge=300, le=6000)] = 900.0
+    table_width_mm: Annotated[float, Meta(ge=300, le=6000)] = 1500.0  # along the players' edge
+    table_depth_mm: Annotated[float, Meta(ge=300, le=6000)] = 900.0  # from the players to the dealer
     noise: Annotated[float, Meta(ge=0, le=20)] = 1.0  # times a Kinect v2's
     offset_mm: Annotated[float, Meta(ge=-100, le=100)] = 3.0  # added to every reading
     drift_mm: Annotated[float, Meta(ge=-100, le=100)] = 5.0  # in all, as the sensor warms up over half an hour
-    fps: Annotated[float, Meta(ge=1, le=240)] = 30.0
+    fps: Annotated[float, Meta(ge=1, le=240)] = 30.0  # depth frames a second
 
     depth: Output[Depth]
 
