@@ -12,7 +12,7 @@ from overhand_nodes.simulator.performer import Performer
 
 GESTURE_KEYS: dict[str, ActionName] = {"b": "bet", "h": "hit", "s": "stand", "d": "double", "p": "split"}
 HEIGHT_KEYS = {"up": 1, "down": -1}
-HEIGHTS_MM, HEIGHT_STEP_MM = (45.0, 420.0), 15.0
+HEIGHTS_MM, HEIGHT_STEP_MM = (45.0, 315.0), 15.0
 REACH_MM = 280.0  # from the seat: with the pointer any farther, the hand goes back to the lap
 NUDGE_MM, DWELL_S = 20.0, 0.25  # the hand comes out to a pointer that has stayed this near one place for this long
 FOLLOW_S = 0.2
@@ -92,5 +92,7 @@ class Guest:
             performances.bet(self.person, self._height_mm)
         elif action == "hit":
             performances.tap(self.person, times=1)
+        elif action == "stand":  # always the same way, since a sweep back can be the return from the last one
+            performances.sweep(self.person, to_right=True)
         else:
             performances.perform(self.person, action)
