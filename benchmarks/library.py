@@ -4,6 +4,7 @@ import argparse
 import json
 import os
 import subprocess
+import sys
 import tempfile
 import time
 from pathlib import Path
@@ -47,7 +48,7 @@ class Typist(Node):
 class Painted(Message):
     scene: str
     has_page: bool
-    is_complete: bool  # whether all the pictures in view, and those that come next, have loaded
+    is_complete: bool  # whether all the pictures in view have loaded
     drawing_ms: float
 
 
@@ -59,7 +60,7 @@ class WatchedScreen(Screen):
         super().draw()
         self.surface.present()
         scene, drawing_ms = self._scene, 1e3 * (time.perf_counter() - began)
-        self.painted.send(Painted(scene.name, bool(scene.state.get("page")), not self._pictures._loading, drawing_ms))
+        self.painted.send(Painted(scene.name, bool(scene.state.get("page")), not self._pictures.waiting, drawing_ms))
 
 
 def run(arguments: list[str]) -> dict:
@@ -83,8 +84,8 @@ def run(arguments: list[str]) -> dict:
                 for time_s, frame in painted
                 if time_s > pressed_s and frame.scene == scene and (frame.has_page or scene != "reader")
             ]
-            loaded_s = next(time_s for time_s, is_complete in shown if is_complete)
-            results[label] = {"opens_s": round(shown[0][0], 2), "all_loaded_s": round(loaded_s, 2)}
+            loaded_s = next((round(time_s, 2) for time_s, is_complete in shown if is_complete), None)
+            results[label] = {"opens_s": round(shown[0][0], 2) if shown else None, "all_in_view_s": loaded_s}
     drawing_ms = [frame.drawing_ms for _, frame in painted]
     return results | {
         "frame_ms": {"median": round(np.median(drawing_ms), 1), "longest": round(max(drawing_ms), 1)},
@@ -107,7 +108,7 @@ def make_books(folder, pages):
     from tests.nodes.apps.helpers import write_epub
 
     folder.mkdir()
-    paragraph = "A hand may open, point or close, and the page follows where it goes. " * 8  # a third of a page
+    paragraph = "A hand may open, point or close, and the page follows where it goes. " * 9  # a third of a page
     write_epub(folder / "1.epub", [f"<p>{paragraph}</p>" * 60] * (pages // 20))
     page = Image.new("L", (595, 842), "white")
     ImageDraw.Draw(page).text((50, 50), "\n".join([paragraph[:100]] * 20))
@@ -124,8 +125,17 @@ def launch(folder):
     (graph := folder / "library.yaml").write_text(json.dumps({"nodes": nodes}))
     name = f"library-{os.getpid()}"
     words = ["launch", graph, "--headless", "--name", name, "--duration", len(KEYS), "--record", folder / "run.mcap"]
-    with subprocess.Popen([*COMMAND, *map(str, words)], stdout=subprocess.PIPE, stderr=subprocess.STDOUT) as graph:
-        next(line for line in graph.stdout if b"is running" in line)
+    env = os.environ | {"PYTHONPATH": str(Path(__file__).parents[1])}  # its nodes import this file
+    with subprocess.Popen(
+        [*COMMAND, *map(str, words)], env=env, stdout=subprocess.PIPE, stderr=subprocess.STDOUT
+    ) as graph:
+        said = []
+        for line in graph.stdout:
+            said.append(line.decode())
+            if "is running" in said[-1]:
+                break
+        else:
+            sys.exit("".join(said))
         processes = {n["name"]: psutil.Process(n["pid"]) for n in json.loads(overhand("ps", "--json", "--name", name))}
         peaks, end = {"apps": 0, "screen": 0}, time.monotonic() + len(KEYS) - 3
         while time.monotonic() < end:

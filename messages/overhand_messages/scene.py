@@ -2,13 +2,14 @@
 
 from typing import Literal
 
-from msgspec import Struct
+from msgspec import Struct, field
 
 from overhand import Delivery, Message
 from overhand_messages.units import Vec2, Vec3
 
 #: Red, green and blue, from 0 to 1.
 Colour = tuple[float, float, float]
+State = dict[str, str | int | float | None]
 PAGE_ASPECT = 0.72  # a `Page`'s width over its height
 
 
@@ -93,13 +94,13 @@ class Scene(Message):
 
     delivery = Delivery.LATCHED
     name: str  # menu, tutorial, physics, reader, wall, photos or watcher
-    state: dict[str, str | int | float | None] = {}  # the application's, for scripts and tests to read
-    items: list[Item] = []
-    captions: list[Caption] = []
+    state: State = field(default_factory=dict)  # the application's, for scripts and tests to read
+    items: list[Item] = field(default_factory=list)
+    captions: list[Caption] = field(default_factory=list)
     eye_mm: Vec3 = (0.0, -1500.0, 0.0)
     target_mm: Vec3 = (0.0, 0.0, 0.0)
     physics: PhysicsView | None = None  # given this, the screen shows `poses` instead of the items
-    upcoming: list[Picture] = []  # worth loading ahead
+    upcoming: list[Picture] = field(default_factory=list)  # worth loading ahead
     veil: float = 0.0  # 1 is black, between two scenes
     shadows: bool = True
     reflections: bool = True

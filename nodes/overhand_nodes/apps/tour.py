@@ -66,5 +66,5 @@ def _photos() -> list[Step]:
 
 
 def _watcher() -> list[Step]:
-    places = (-0.3, 0.2, -0.6), (0.9, 0.5, 0), (-0.9, -0.3, 0), (0, -0.4, 1), MIDDLE
+    places = (-0.3, 0.2, -0.6), (0.9, 0.5, 0), (-0.9, -0.3, 0), (0.25, -0.6, 1), MIDDLE
     return [*(step for place in places for step in (*move(place, 1.1), *wait(0.3))), *_leave("b")]

@@ -66,7 +66,7 @@ class Program:
             if (location := self._location(name)) < 0:
                 continue
             if isinstance(value, np.ndarray):
-                floats = (gl.GLfloat * value.size).from_buffer(value.astype(np.float32, order="C"))
+                floats = (gl.GLfloat * value.size).from_buffer(value.astype(np.float32, order="C").data)
                 gl.glUniformMatrix4fv(location, value.size // 16, True, floats)
             elif isinstance(value, tuple):
                 (gl.glUniform3f if len(value) == 3 else gl.glUniform4f)(location, *value)

@@ -80,4 +80,4 @@ def smooth_normals(positions: Array, triangles: Array) -> Array:
 def grid_triangles(rows: int, columns: int) -> Array:
     """Joins up vertices that are laid out row by row. They face you if columns run right and rows run up."""
     corner = np.arange(rows * columns).reshape(rows, columns)[:-1, :-1].reshape(-1, 1)
-    return (corner + np.array([0, 1, columns + 1, 0, columns + 1, columns])).reshape(-1, 3)
+    return np.reshape(corner + np.array([0, 1, columns + 1, 0, columns + 1, columns]), (-1, 3))

@@ -174,7 +174,7 @@ class Renderer:
     def _target(self, purpose: str, size: tuple[int, int], **options: Any) -> gpu.Target:
         """The most recently used are kept, so that resizing a window leaves nothing behind."""
         key = (purpose, *size)
-        self._targets[key] = self._targets.pop(key, None) or gpu.Target(size, **options)
+        self._targets[key] = self._targets.pop(key) if key in self._targets else gpu.Target(size, **options)
         if len(self._targets) > 12:
             self._targets.pop(next(iter(self._targets))).delete()
         return self._targets[key]

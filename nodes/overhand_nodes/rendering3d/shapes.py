@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from overhand_nodes.rendering3d.mesh import Mesh, grid_triangles, merge
-from overhand_nodes.rendering3d.transforms import X, Y, Z, rotation, swing, translation, unit
+from overhand_nodes.rendering3d.transforms import Array, X, Y, Z, rotation, swing, translation, unit
 
 
 def sheet(width: float = 1.0, depth: float = 1.0) -> Mesh:
@@ -37,7 +37,7 @@ def lathe(profile: ArrayLike, sides: int = 24) -> Mesh:
     tangents = unit(np.r_[edges[:1], edges] + np.r_[edges, edges[-1:]])
     angles = np.linspace(0, 2 * np.pi, sides + 1)
 
-    def turned(radii: ArrayLike, heights: ArrayLike) -> np.ndarray:
+    def turned(radii: Array, heights: Array) -> Array:
         rings = np.outer(radii, np.cos(angles)), np.outer(radii, np.sin(angles)), np.outer(heights, angles * 0 + 1)
         return np.stack(rings, axis=-1).reshape(-1, 3)
 
@@ -48,10 +48,10 @@ def lathe(profile: ArrayLike, sides: int = 24) -> Mesh:
     return Mesh(positions, turned(tangents[:, 1], -tangents[:, 0]), triangles[has_area], uvs)
 
 
-def arc(radius: float, z: float, start_deg: float = -90, end_deg: float = 90, steps: int = 12) -> np.ndarray:
+def arc(radius: float, z: float, start_deg: float = -90, end_deg: float = 90, steps: int = 12) -> Array:
     """A sphere's profile between two latitudes, for `lathe`."""
     latitudes = np.radians(np.linspace(start_deg, end_deg, steps + 1))
-    return np.c_[radius * np.cos(latitudes), z + radius * np.sin(latitudes)]
+    return np.stack([radius * np.cos(latitudes), z + radius * np.sin(latitudes)], axis=1)
 
 
 def sphere(radius: float = 1.0, sides: int = 24) -> Mesh:

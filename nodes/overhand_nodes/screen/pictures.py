@@ -13,7 +13,7 @@ from overhand_nodes.apps.media.images import decode
 from overhand_nodes.rendering3d.world import Texture
 from overhand_nodes.screen import signs, typesetting
 
-BUDGET_BYTES, MAX_SIDE_PX = 24 * 2**20, 4096
+BUDGET_BYTES, MAX_SIDE_PX = 12 * 2**20, 4096
 MAX_LOADING = 3  # few, so that a change of scene is served soon, and no frame has many to upload
 _BLANK = Texture(np.full((1, 1, 3), 60, np.uint8))
 
@@ -33,9 +33,11 @@ class Pictures:
         self._loading: set[Picture] = set()
         self._requests: queue.SimpleQueue[Picture] = queue.SimpleQueue()
         self._zoom = 1.0
+        #: How many of this frame's pictures have yet to load.
+        self.waiting = 0
 
     def begin_frame(self, window_height_px: int) -> None:
-        self._wanted, self._expected = {}, []
+        self._wanted, self._expected, self.waiting = {}, [], 0
         if (zoom := min(max(round(window_height_px / 360) / 2, 0.5), 3.0)) != self._zoom:
             self._zoom = zoom
             self._textures.clear()
@@ -48,6 +50,7 @@ class Pictures:
         if picture in self._textures:
             self._textures[picture] = self._textures.pop(picture)
             return self._textures[picture]
+        self.waiting += 1
         if isinstance(picture, File) and picture.page is None:
             for other, texture in self._textures.items():
                 if isinstance(other, File) and other.path == picture.path:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from overhand_messages.scene import HEADING, PAGE_ASPECT, Page, Picture
 
-LINES_PER_PAGE, LETTERS_PER_LINE = 28, 66
+LINES_PER_PAGE, LETTERS_PER_LINE = 31, 66
 
 
 class Leaf(NamedTuple):

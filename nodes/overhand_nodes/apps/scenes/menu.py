@@ -5,7 +5,7 @@ from typing import Any, ClassVar
 
 from msgspec.structs import replace
 
-from overhand_messages.scene import Caption, Colour, Item, Row, Scene, Sign
+from overhand_messages.scene import Caption, Colour, Item, Row, Scene, Sign, State
 from overhand_messages.sound import Sound
 from overhand_nodes.apps.app import DIRECTIONS, App, Session, find_apps, hints
 from overhand_nodes.apps.stage import Stage
@@ -109,7 +109,7 @@ class Menu(App):
         ]
         if len(page.choices) > 3:
             captions.append(Caption(f"{number + 1} of {len(page.choices)}", (0.5, 0.87), "hint"))
-        state: dict[str, str | int | float | None] = {"page": page.title, "choice": chosen.title}
+        state: State = {"page": page.title, "choice": chosen.title}
         return Scene(self.name, state, captions=captions, eye_mm=(0, -1480, 200), target_mm=(0, 0, -20))
 
     def _place_cubes(self, stage: Stage, page: Choice, number: int) -> None:

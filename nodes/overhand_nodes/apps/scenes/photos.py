@@ -120,7 +120,7 @@ class Photos(App):
             (width, height), (x, y) = each.size_mm, each.centre_mm
             position = (x, y + 90 * self.overshoot, LIFT_MM if each is lifted else (layer + 0.5) * THICKNESS_MM)
             item = Item("block", position, (width, THICKNESS_MM / 2, height), (-90, 0, each.angle_deg))
-            item = replace(item, picture=File(each.photo.path, 400), margin_mm=BORDER_MM, colour=(0.97, 0.96, 0.93))
+            item = replace(item, picture=File(each.photo.path, 320), margin_mm=BORDER_MM, colour=(0.97, 0.96, 0.93))
             away = replace(item, position_mm=(x / 2, 1100, position[2] + 40), turn_deg=(-90, 0, 0))
             stage.place(each.photo.path, item, away, 0.2 if each is lifted else 0.5)
         stage.place("table", Item("table", (0, 50, -20), (2400, 1300, 40)))
@@ -129,7 +129,7 @@ class Photos(App):
         scene.state = {
             "set": self.session.album.set_number + 1,
             "top": self._pile[-1].photo.name if self._pile else None,
-            "lifted": lifted and lifted.photo.name,
+            "lifted": lifted.photo.name if lifted else None,
         }
         return scene
 

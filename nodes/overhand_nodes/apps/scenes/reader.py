@@ -161,7 +161,7 @@ class Reader(App):
             swung = is_swinging * (progress if number == other else 1 - progress)
             angle, share, leaf = math.radians(100 * swung**2), reading.share_in_view(number), reading.leaves[number]
             x = PAGE_WIDTH_MM / 2 * (math.cos(angle) - 1) - 70 * self.overshoot
-            position = (x, PAGE_Y_MM - is_swinging - PAGE_WIDTH_MM / 2 * math.sin(angle), 0)
+            position = (x, PAGE_Y_MM - is_swinging - PAGE_WIDTH_MM / 2 * math.sin(angle), 0.0)
             size, turn = (PAGE_WIDTH_MM, 0, PAGE_WIDTH_MM / leaf.aspect * share), (0, 0, -math.degrees(angle))
             card = Item("card", position, size, turn, colour=(1 - 0.3 * swung,) * 3, picture=leaf.picture)
             card = replace(card, crop=(0, scroll, 1, share))
@@ -173,4 +173,5 @@ class Reader(App):
         if share < 1:
             position = (PAGE_WIDTH_MM / 2 + 14, PAGE_Y_MM, height * (0.5 - reading.bookmark.scroll - share / 2))
             colour = (1, 0.8, 0.3) if self._grabbed_at is not None else (0.45, 0.48, 0.55)
-            stage.place("bar", Item("card", position, (6, 0, height * share), colour=colour), glide_s=0.4)
+            bar = Item("card", position, (6, 0, height * share), colour=colour)
+            stage.place("bar", bar, replace(bar, scale=0), glide_s=0.4)

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from overhand_messages.scene import Caption, Item, Scene, Sign
+from overhand_messages.scene import Caption, Item, Scene, Sign, State
 from overhand_messages.sound import Sound
 from overhand_nodes.apps.app import DIRECTIONS, App, hints
 from overhand_nodes.apps.pointer import BENDS
@@ -83,7 +83,7 @@ class Tutorial(App):
             Caption(words, (0.5, 0.08), "title"),
             hints("Button C: say it again (C)", "Button B: leave (Esc)"),
         ]
-        state = {"learnt": self._learnt, "lesson": self._lesson and self._lesson.gesture}
+        state: State = {"learnt": self._learnt, "lesson": self._lesson.gesture if self._lesson else None}
         return Scene(self.name, state, captions=captions, eye_mm=(0, -1650, 200), target_mm=(0, 0, -30))
 
     def _demonstrate(self, stage: Stage, gesture: str) -> None:

@@ -19,7 +19,7 @@ REACH = 0.8  # the cursor at the wall's edge
 STICKINESS = 0.15  # of a picture's width or height
 ANGLE_DEG = 13.0
 DRAG_MM, BORDER = 800.0, 0.45  # how far the wall goes for a unit of the cursor, and the drag that brings the next set
-SMALL_PX, LARGE_PX = 400, 1280
+SMALL_PX, LARGE_PX = 320, 1100
 HINTS = ("Point: enlarge (Enter)", "Push and drag: more (arrows)", "Button A: photo table (A)", "Button B: leave (Esc)")
 
 

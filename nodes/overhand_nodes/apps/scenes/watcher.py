@@ -6,7 +6,7 @@ from typing import ClassVar
 import numpy as np
 
 from overhand_messages.controls import Mouse
-from overhand_messages.scene import Item, Scene
+from overhand_messages.scene import Item, Scene, State
 from overhand_messages.units import Vec3
 from overhand_nodes.apps.app import CURSOR_KEYS, App, hints
 from overhand_nodes.apps.pointer import BENDS
@@ -43,7 +43,7 @@ class Watcher(App):
     @property
     def _fingertip_mm(self) -> Vec3:
         x, y, z = np.clip(self.pointer.cursor, -1, 1).tolist()
-        return 260 * x, -NEAREST_MM - (FARTHEST_MM - NEAREST_MM) * (1 - z) / 2, 120 * y - 20
+        return 205 * x, -NEAREST_MM - (FARTHEST_MM - NEAREST_MM) * (1 - z) / 2, 120 * y - 20
 
     def advance(self) -> None:
         """The head stays as it is until the eyes reach their limit, and then turns no more than it must."""
@@ -57,7 +57,7 @@ class Watcher(App):
         hand = Item("hand", self._fingertip_mm, turn_deg=(52, 0, 12), scale=0.55, bends=BENDS["point"])
         stage.place("hand", hand, glide_s=0.2)
         stage.place("head", Item("head", tuple(head[:3, 3].tolist()), turn_deg=(pitch, 0, yaw)), glide_s=0.2)
-        state: dict[str, str | int | float | None] = {"head_deg": round(yaw, 1)}
+        state: State = {"head_deg": round(yaw, 1)}
         for name, centre in zip(("left_eye_deg", "right_eye_deg"), apply(head, EYES_MM), strict=True):
             down, across = _bearing_deg(centre, self._fingertip_mm).tolist()
             stage.place(name, Item("eye", tuple(centre.tolist()), turn_deg=(down, 0, across)), glide_s=0.2)
