@@ -29,6 +29,7 @@ class DebugWindow(WindowNode):
         self._table: Table | None = None
         self._seats: Seats | None = None
 
+    @optional
     def on_depth(self, message: Depth) -> None:
         self._depths.append((self.origin_ns, message))
         self.invalidate()
@@ -59,6 +60,9 @@ class DebugWindow(WindowNode):
         """The newest frame whose hands are known, so that the marks lie on the hands that they came from."""
         self.surface.clear()
         if not self._depths:
+            from overhand_nodes.debug_view.picture import notice
+
+            self.surface.show_image(notice("Waiting for depth frames. To look at a recording, add --play FILE."))
             return
         hands = dict(self._hands)
         origin_ns, depth = next((pair for pair in reversed(self._depths) if pair[0] in hands), self._depths[-1])

@@ -107,6 +107,12 @@ def render(
     return _shared.render(depth, table, hands, seats, width=width)
 
 
+def notice(text: str) -> Rgb:
+    image = np.full((120, 768, 3), BACKGROUND, np.uint8)
+    write(image, text, 24, 45, 22)
+    return image
+
+
 def _describe(state: SeatState | None) -> str:
     if not state or not state.present:
         return "empty" if state else ""

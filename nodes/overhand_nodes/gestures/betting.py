@@ -6,7 +6,7 @@ from collections import deque
 from overhand_messages.gestures import GestureName
 from overhand_nodes.gestures.limits import Limits
 from overhand_nodes.gestures.machine import Counter, Hold, Machine, Verdict
-from overhand_nodes.gestures.sample import Point, Sample
+from overhand_nodes.gestures.sample import SURE, Point, Sample
 from overhand_nodes.gestures.stakes import Ladder
 
 #: A palm lower than this lies on the table, and chooses nothing.
@@ -54,7 +54,7 @@ class Betting(Machine):
             and sample.palm.z >= RAISED_MM
             and sample.speed_mm_s < HOVER_MM_S
         )
-        self._open.count(hovering, sample.elapsed_s)
+        self._open.count(hovering and sample.confidence >= SURE, sample.elapsed_s)
         if hovering and (self._open.is_full or self._open_at):
             self._choose(sample)
         closed = (sample.pose == "closed" or knuckles) and at_seat

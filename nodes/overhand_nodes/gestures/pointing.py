@@ -6,12 +6,12 @@ from typing import Literal
 from overhand_messages.gestures import GestureName
 from overhand_nodes.gestures.limits import Limits
 from overhand_nodes.gestures.machine import Counter, Hold, Machine, Verdict
-from overhand_nodes.gestures.sample import Point, Sample, degrees_apart
+from overhand_nodes.gestures.sample import SURE, Point, Sample, degrees_apart
 
 #: A finger whose upper side is lower than this may be on the table.
 CLEAR_MM = 28.0
-#: Up to this height, fingertips may be those of a slack hand that lies on the table, so vision must be sure of them.
-RESTING_MM, SURE = 50.0, 0.8
+#: Up to this height, fingertips may be those of a slack hand that lies on the table, so vision must be surer.
+RESTING_MM, SURER = 50.0, 0.8
 #: Each moment in which the hand seems open takes this many from the hold.
 OPEN_PENALTY = 3.0
 #: The least angle between a V's tips, seen from the palm's centre: about a finger fits between them.
@@ -71,8 +71,8 @@ class Pointing(Machine):
         fingers = [finger for finger in sample.fingers if finger.tip in tips]
         if min(finger.slope for finger in fingers) > STEEPEST:
             return "pointing down, not at the dealer"
-        if min(tip.z for tip in tips) < RESTING_MM and sample.confidence < SURE:
-            return "too like a resting hand"
+        if sample.confidence < (SURER if min(tip.z for tip in tips) < RESTING_MM else SURE):
+            return "the fingers are not seen clearly"
         if self.gesture == "vee" and degrees_apart(*map(palm.bearing_deg, tips)) < SPREAD_DEG:
             return "the fingers are not spread"
         middle = Point(*(sum(values) / len(tips) for values in zip(*tips, strict=True)))

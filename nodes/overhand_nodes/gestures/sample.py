@@ -24,6 +24,10 @@ CONTACT_MM = 20.0
 STEEP_MM = 20.0
 #: Three fingers that are this open are a flat hand with one hidden.
 OPENNESS = 0.55
+#: A hand that is less open than this shows a knuckle, not a finger.
+KNUCKLE_OPENNESS = 0.1
+#: Vision must be this sure of a pose that is held, or of an open hand that begins a bet.
+SURE = 0.7
 
 
 class Point(NamedTuple):
@@ -155,7 +159,7 @@ def _pose_of(hand: Hand, aim: list[Point]) -> Pose:
         return "unclear"
     if hand.shape in ("open", "flat") or hand.fingers > 3 or (len(aim) == 3 and (hand.openness or 0) >= OPENNESS):
         return "open"
-    if hand.fingers == 0 or _shows_only_a_thumb(hand):
+    if hand.fingers == 0 or (hand.openness or 1) < KNUCKLE_OPENNESS or _shows_only_a_thumb(hand):
         return "closed"
     if hand.fingers != len(hand.tips):
         return "unclear"

@@ -3,7 +3,6 @@
 import math
 from collections import deque
 from itertools import pairwise
-from statistics import median
 from typing import NamedTuple
 
 from overhand_messages.gestures import GestureName
@@ -14,8 +13,8 @@ from overhand_nodes.gestures.sample import Finger, Point, Sample
 #: The least fall before the contact and rise after it, and the time that each may take.
 TRAVEL_MM = 14.0
 TRAVEL_S = 0.3
-#: A fingertip's height is far noisier than a palm's. So either the palm dips with it, or it must travel farther,
-#: and rise that far over its neighbours too.
+#: A fingertip's height is far noisier than a palm's. So either the palm dips with it, or it must travel farther.
+#: Among several fingers, which hide one another and swap places, only the palm will do.
 PALM_DIP_MM = 5.0
 ALONE_MM = 22.0
 #: A finger that stays down for longer is resting. A whole hand is often laid down only briefly.
@@ -39,7 +38,6 @@ class _Reading(NamedTuple):
     palm: Point
     finger: Finger
     among_others: bool
-    level_mm: float  # of the hand's fingertips as a whole
 
     @property
     def offset(self) -> Point:
@@ -51,9 +49,7 @@ class _Reading(NamedTuple):
             return False
         if self.palm.z - low.palm.z >= PALM_DIP_MM:
             return self.finger.tip.z - low.finger.tip.z >= TRAVEL_MM
-        if self.among_others or low.among_others:
-            return self.finger.tip.z - max(low_mm, self.level_mm) >= ALONE_MM
-        return self.finger.tip.z - low_mm >= ALONE_MM
+        return not (self.among_others or low.among_others) and self.finger.tip.z - low_mm >= ALONE_MM
 
 
 class _Track:
@@ -114,8 +110,7 @@ class Tapping(Machine):
         """Pair tips with tracks, the nearest first, so that a finger that vanishes is not taken for its neighbour."""
         self._tracks = [track for track in self._tracks if track.readings[-1].time_s >= sample.time_s - TRAVEL_S]
         several = sample.pose not in ("one", "two")
-        level_mm = median(finger.tip.z for finger in sample.fingers) if sample.fingers else 0.0
-        readings = [_Reading(sample.time_s, sample.palm_now, finger, several, level_mm) for finger in sample.fingers]
+        readings = [_Reading(sample.time_s, sample.palm_now, finger, several) for finger in sample.fingers]
         # A "finger" that points back at the player is a cuff or a fold of a sleeve.
         free = {n: each for n, each in enumerate(readings) if abs(each.palm.bearing_deg(each.finger.tip)) < 110}
         tracks = dict(enumerate(self._tracks))

@@ -182,13 +182,14 @@ def test_knuckles_that_are_now_and_then_counted_do_not_spoil_a_bet():
 @pytest.mark.parametrize(("height_mm", "expected"), [(40, []), (100, ["split"])])
 def test_near_the_table_a_pose_must_be_sure(height_mm, expected):
     mime = Mime().enter("vee", (0, 0, height_mm)).hold(2)
-    mime.frames = [replace(hand, confidence=0.6) for hand in mime.frames]
+    mime.frames = [replace(hand, confidence=0.75) for hand in mime.frames]
     assert actions(mime) == expected
 
 
-def test_an_unconfident_pose_does_nothing():
-    mime = point(Mime())
-    mime.frames = [replace(hand, confidence=0.2) for hand in mime.frames]
+@pytest.mark.parametrize("gesture", [point, vee, bet])
+def test_an_unconfident_pose_does_nothing(gesture):
+    mime = gesture(Mime())
+    mime.frames = [replace(hand, confidence=0.55) for hand in mime.frames]
     assert actions(mime) == []
 
 

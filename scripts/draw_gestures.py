@@ -1,4 +1,4 @@
-"""Draw the pictures in gestures.md with the simulator's hands: `python docs/draw_gestures.py`."""
+"""Draw the pictures in docs/gestures.md with the simulator's hands: `python scripts/draw_gestures.py`."""
 
 from pathlib import Path
 
@@ -78,4 +78,4 @@ if __name__ == "__main__":
         picture = np.full((*RIG.resolution[::-1], 3), FELT, np.uint8)
         gesture(picture)
         small = Image.fromarray(picture).resize(SIZE, Image.Resampling.LANCZOS)
-        small.save(Path(__file__).with_name("images") / f"gesture-{gesture.__name__}.png", optimize=True)
+        small.save(Path(__file__).parents[1] / "docs/media" / f"gesture-{gesture.__name__}.png", optimize=True)
