@@ -24,7 +24,7 @@ _MOST_POSITIONS = 50_000
 class GloveCalibrator(Node):
     """Ask for a flat hand, a fist and a sweep of the working volume, and save them under the user's name."""
 
-    user: calibration.User = "default"
+    user: calibration.User = "default"  # the name to save it under
     glove: Annotated[int, Meta(ge=0)] = 0  # which glove
 
     def setup(self) -> None:

@@ -18,8 +18,8 @@ from overhand_nodes.physics.reach import Aim, aim_palm, scene_mm
 if TYPE_CHECKING:
     from overhand_nodes.physics.world import World
 
-_LONGEST_TICK_S = 0.1  # after a longer stall the scene loses time, rather than fall further behind
-_GLOVE_GONE_S = 0.5
+_LONGEST_STEP_S = 0.1  # after a longer stall the scene loses time, rather than fall further behind
+_GLOVE_GONE_S = 0.3
 
 
 class Physics(Node):
@@ -38,8 +38,7 @@ class Physics(Node):
         self._settings, self._volume, self._steering = GloveSettings(), GloveVolume(), Steering()
         self._reading, self._cursor, self._bends = Glove((0.0, 0.0, 0.0)), MIDDLE, RELAXED
         self._running = True
-        self._ticked_ns: int | None = None
-        self._tracked_ns: int | None = None
+        self._stepped_ns = self._tracked_ns = 0  # a glove has a moment to turn up
         self._world: World | None = None
         if has_pybullet():
             self._reset()
@@ -59,6 +58,7 @@ class Physics(Node):
             self._cursor, self._bends = self._volume.cursor(glove.position_mm), glove.bends
         if "b" in glove.pressed and self._running and self._world:
             self._reset()
+        self._step()
 
     def on_keys(self, key: Key) -> None:
         if key.window in ("", self.window) and self._running and self._world:
@@ -78,19 +78,28 @@ class Physics(Node):
         self._volume = volume
 
     @every(hz=60)
-    def step(self) -> None:
-        elapsed_s = min((self.origin_ns - (self._ticked_ns or 0)) / 1e9, _LONGEST_TICK_S)
-        self._ticked_ns = self.origin_ns
+    def keep_going(self) -> None:
+        """Readings step the scene, so that a rerun takes the same steps as a live run. Without them, this does."""
         if not self._world:
             self._explain()
-        elif self._running:
-            tracked = self._tracked_ns is not None and self.origin_ns - self._tracked_ns < _GLOVE_GONE_S * 1e9
-            if self._steering.is_active:
-                steered = self._steering.steer(self._cursor, self._bends, elapsed_s)
-                self._cursor, self._bends = (self._cursor, self._bends) if tracked else steered
-            for note in self._world.advance(elapsed_s, self._aim(), self._bends, self._reading.side):
-                self.sound.send(Sound(note=note))
-            self.poses.send(self._world.poses(tracked=tracked))
+        elif not self._is_tracked():
+            self._step()
+
+    def _is_tracked(self) -> bool:
+        return self.origin_ns - self._tracked_ns < _GLOVE_GONE_S * 1e9
+
+    def _step(self) -> None:
+        elapsed_s = min((self.origin_ns - self._stepped_ns) / 1e9, _LONGEST_STEP_S)
+        self._stepped_ns = max(self._stepped_ns, self.origin_ns)
+        if not self._world or not self._running or elapsed_s <= 0:
+            return
+        if self._steering.is_active:
+            steered = self._steering.steer(self._cursor, self._bends, elapsed_s)
+            if not self._is_tracked():
+                self._cursor, self._bends = steered
+        for note in self._world.advance(elapsed_s, self._aim(), self._bends, self._reading.side):
+            self.sound.send(Sound(note=note))
+        self.poses.send(self._world.poses(tracked=self._is_tracked()))
 
     def _aim(self) -> Aim:
         pinch_mm = scene_mm(self._cursor, self.gain, self.offset_mm)

@@ -101,12 +101,13 @@ def test_a_glitch_among_the_pieces_flings_nothing(tmp_path, jump_mm):
         place = np.add(bench.sent("glove_truth")[-1].position_mm, jump_mm)
         bench.send("glove_raw", Glove(tuple(place.tolist()), bends=performances.OPEN_PINCH))
         bench.advance(1)
-        pieces = np.array([poses.pieces[:, :3] for poses in bench.sent("poses")[-60:]])
+        pieces = np.array([poses.pieces[:, :3] for poses in bench.sent("poses")[-47:]])
         assert abs(pieces - pieces[0]).max() < 5
 
 
 def test_keys_alone_can_lift_a_piece(bench):
     node = bench("physics")
+    node.advance(0.5)
     x, ahead = cursor_at((*square_mm("e2"), 0))[::2]
     for key, seconds in [("x", 0.2), ("right", x / 0.6), ("down", -ahead / 0.5), ("v", 1.03), ("c", 1), ("b", 1)]:
         node.send("keys", Key(key))
@@ -159,7 +160,7 @@ def test_it_stands_still_while_another_scene_is_shown(bench):
 def test_a_recording_reruns_to_the_same_poses(overhand, tmp_path):
     (tmp_path / "scene.yaml").write_text(GLOVE.replace("none", "physics") + "  physics: {use: physics}")
     overhand("launch", "scene.yaml", "--lockstep", "--duration", 5, "--record", "a.mcap")
-    assert len(overhand("dump", "a.mcap", "--topic", "poses").stdout.splitlines()) == 300
+    assert len(overhand("dump", "a.mcap", "--topic", "poses").stdout.splitlines()) == 224
     overhand("rerun", "a.mcap", "--diff")
 
 

@@ -19,7 +19,7 @@ class GloveFilter(Node):
 
     filters: tuple[FilterName, ...] = ("kalman", "delta", "thumb")  # in the order applied
     average_s: Annotated[float, Meta(ge=0, le=5)] = 0.12  # the window of `average`
-    deadband_mm: Annotated[float, Meta(ge=0)] = 7.0
+    deadband_mm: Annotated[float, Meta(ge=0)] = 7.0  # the radius of `deadband`
     coast_s: Annotated[float, Meta(ge=0.05, le=0.5)] = 0.2  # how long `kalman` carries on without a position
     delta_mm_s: Annotated[float, Meta(gt=0)] = 800.0  # the speed that `delta` allows at the table
     delta_growth_hz: Annotated[float, Meta(ge=0)] = 10.0  # and the mm/s that each millimetre of height adds

@@ -28,7 +28,7 @@ class GloveSeat(Node):
     rotate splits.
     """
 
-    seat: Annotated[int, Meta(ge=1)] = 4
+    seat: Annotated[int, Meta(ge=1)] = 4  # the seat that it plays
 
     actions: Output[Action]
     seats: Output[Seats]

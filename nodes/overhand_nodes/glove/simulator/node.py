@@ -24,7 +24,7 @@ class SimulatedGlove(Node):
     #: What it does, again and again: a built-in script, or a list of steps.
     script: Literal["none", "physics", "tour", "blackjack"] | list[Step] = "physics"
     faults: bool = True  # jitter, jumps, hidden LEDs and the bad thumb
-    rate_hz: Annotated[float, Meta(ge=10, le=240)] = 45.0
+    rate_hz: Annotated[float, Meta(ge=10, le=240)] = 45.0  # reports a second
     window: str = "screen"  # the node whose keys it heeds
 
     glove_raw: Output[Glove]
