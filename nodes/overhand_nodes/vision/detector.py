@@ -16,7 +16,7 @@ from overhand_nodes.vision.surface import Surface
 
 HIGHEST_HAND_MM = 430.0
 MOST_COVERED_MM2 = 450.0  # of a limb's end; with more, it only passes under another
-NEAREST_HEAD_MM, LOWEST_CHEST_MM = 200.0, 190.0  # what sticks out nearer to a head is a shoulder or a chest
+NEAREST_HEAD_MM, LOWEST_CHEST_MM = 220.0, 190.0  # what sticks out nearer to a head is a shoulder or a chest
 TALLEST_OBJECT_MM = 90.0  # at the table's edge, anything taller may be somebody, and never becomes part of the scene
 NEAREST_PALMS_MM = 50.0
 #: Beyond the table's edge a low hand counts this far out, and one at a shoulder's height not at all.

@@ -26,10 +26,10 @@ _CLIMB_COST, _ROOT_COST, _DEAREST_FINGER, _UNREACHED = 25.0, 6.0, 300.0, 1e9
 
 #: The columns of a limb's row: a pixel well inside its end, the point there, its direction (a unit vector), and a point
 #: far up the arm.
-COLUMN, ROW, HAND_X, HAND_Y, HEIGHT, AHEAD_X, AHEAD_Y, ARM_X, ARM_Y = range(9)
+COLUMN, ROW, HAND_X, HAND_Y, HEIGHT, AHEAD_X, AHEAD_Y, ARM_X, ARM_Y, ARM_HEIGHT = range(10)
 #: Then its last cell; whether its path climbed a step, and so may have changed arms; whether it reaches an edge; how
 #: much of another limb lies over its end; and how far away a head is.
-END, CLIMBED, ROOTED, COVERED_MM2, HEAD_MM = range(9, 14)
+END, CLIMBED, ROOTED, COVERED_MM2, HEAD_MM = range(10, 15)
 
 
 class Paths(NamedTuple):
@@ -227,6 +227,7 @@ def _describe(cells: Cells, paths: Paths, end: int, limb: Floats) -> None:
     limb[HAND_X], limb[HAND_Y], limb[HEIGHT] = points_mm[middle, 0], points_mm[middle, 1], points_mm[middle, 2]
     limb[AHEAD_X], limb[AHEAD_Y] = ahead_x / math.hypot(ahead_x, ahead_y), ahead_y / math.hypot(ahead_x, ahead_y)
     limb[ARM_X], limb[ARM_Y], limb[END] = points_mm[last, 0], points_mm[last, 1], end
+    limb[ARM_HEIGHT] = paths.height_mm[last]
 
 
 @kernel
@@ -254,5 +255,7 @@ def _look_round(cells: Cells, paths: Paths, members: Indices, limbs: Floats, num
                 limb[COVERED_MM2] += area_mm2
         if z > height_mm + HEAD_RISE_MM and (x - hand_x) ** 2 + (y - hand_y) ** 2 < ARM_MM**2:
             head_x, head_y, head_mm2 = head_x + x * area_mm2, head_y + y * area_mm2, head_mm2 + area_mm2
-    is_head = head_mm2 > SMALLEST_HEAD_MM2
+    # The arm of somebody who stands rises as high as a head, but smoothly.
+    is_own_arm = not limb[CLIMBED] and limb[ARM_HEIGHT] > height_mm + 0.6 * HEAD_RISE_MM
+    is_head = head_mm2 > SMALLEST_HEAD_MM2 and not is_own_arm
     limb[HEAD_MM] = math.hypot(head_x / head_mm2 - hand_x, head_y / head_mm2 - hand_y) if is_head else _UNREACHED

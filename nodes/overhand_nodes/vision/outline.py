@@ -21,7 +21,7 @@ TALLEST_HAND_MM = 170.0
 COVER_MM = 22.0  # something of another's that is this much higher hides the hand
 GAP_MM = 9.0  # a pixel this much lower than those on both sides of it lies between two fingers
 _UNREAD, _HIDDEN = -1.0, -1e-3
-_MOST_POINTS = 1600
+_MOST_POINTS = 2000
 
 
 class View(NamedTuple):

@@ -12,7 +12,7 @@ from overhand_nodes.vision.training.fitting import NEAR_MM, fit
 
 
 def train(frames: int = 14_000, epochs: int = 20, seed: int = 0, output: Path = WEIGHTS) -> None:
-    """Render frames of eight hands each, and fit the networks to them. The defaults made the bundled weights."""
+    """Render frames of eight hands each, and fit the networks to them. The bundled ones came from the defaults."""
     networks = fit(make_examples(np.random.default_rng([seed, 0]), frames), np.random.default_rng(seed), epochs)
     networks.save(output)
     fresh = make_examples(np.random.default_rng([seed, 1]), max(frames // 20, 10))
