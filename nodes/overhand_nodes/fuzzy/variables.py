@@ -78,6 +78,8 @@ def read_variables(block: Syntax, dialect: Dialect) -> dict[str, Variable]:
     for variable, section in sections:
         for term in branches(section, "term"):
             name, body = term.children
+            if name in variable.terms and dialect is Dialect.FUZZYLITE:
+                continue  # its exports from Matlab repeat names, and it takes the first
             if name in variable.terms:
                 raise FclError(name.line, f"expected a new name for a term of {variable.name}, not {name} again")
             if len(variable.terms) == MAX_TERMS:

@@ -1,0 +1,1 @@
+"""Procedural handshakes: characters, their controllers, and the viewer."""
