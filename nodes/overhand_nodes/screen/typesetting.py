@@ -1,12 +1,15 @@
 """Pages of text, and covers for books that have none."""
 
+import bisect
 import colorsys
+import itertools
 import zlib
+from functools import lru_cache
 
 from PIL import Image, ImageDraw
 
 from overhand_messages.scene import HEADING, PAGE_ASPECT, Cover, Page
-from overhand_nodes.rendering.text import Face, font, wrap
+from overhand_nodes.rendering.text import Face, font
 
 PAPER, INK, GILT = (250, 246, 236), (34, 30, 28), (240, 214, 150)
 
@@ -20,14 +23,17 @@ def page(sheet: Page, zoom: float) -> Image.Image:
         for paragraph in sheet.paragraphs:
             style: tuple[float, Face] = (1.4 * size, "slab") if paragraph.startswith(HEADING) else (size, "regular")
             for line in _lines(paragraph.removeprefix(HEADING), width - 2 * margin, *style):
-                lines.append((y, line, font(*style)))
+                lines.append((y, line, style))
                 y += 1.45 * style[0]
             y += 0.6 * size
         if y <= image.height - 0.6 * margin:
             break
     pen = ImageDraw.Draw(image)
-    for y, line, typeface in lines:
-        pen.text((margin, y), line, INK, typeface)
+    # Pillow draws each letter afresh and holds the interpreter meanwhile, which would stall the window's thread.
+    for y, line, style in lines:
+        for letter, x in zip(line, _offsets(line, *style), strict=False):
+            mask, left, top = _glyph(letter, *style)
+            pen.bitmap((round(margin + x) + left, round(y) + top), mask, INK)
     return image
 
 
@@ -53,12 +59,31 @@ def cover(book: Cover, zoom: float) -> Image.Image:
 
 
 def _lines(text: str, width_px: float, size_px: float, face: Face) -> list[str]:
-    """As `wrap`, but a word wider than the line is broken too."""
-    lines = []
-    for line in wrap(text, width_px, size_px, face):
-        while len(line) > 1 and (length := font(size_px, face).getlength(line)) > width_px:
-            cut = max(int(0.95 * len(line) * width_px / length), 1)
-            lines.append(line[:cut])
-            line = line[cut:]
-        lines.append(line)
+    """Broken between words, or within one that is wider than the line."""
+    offsets, lines, start = _offsets(text, size_px, face), [], 0
+    while start < len(text):
+        end = max(bisect.bisect(offsets, offsets[start] + width_px) - 1, start + 1)
+        if end < len(text) and (space := text.rfind(" ", start, end + 1)) > start:
+            end = space + 1
+        lines.append(text[start:end].rstrip())
+        start = end
     return lines
+
+
+def _offsets(text: str, size_px: float, face: Face) -> list[float]:
+    """Where each letter starts, and where the last ends."""
+    return [0.0, *itertools.accumulate(_advance(text[at : at + 2], size_px, face) for at in range(len(text)))]
+
+
+@lru_cache(maxsize=8192)
+def _advance(pair: str, size_px: float, face: Face) -> float:
+    return font(size_px, face).getlength(pair) - font(size_px, face).getlength(pair[1:])
+
+
+@lru_cache(maxsize=1024)
+def _glyph(letter: str, size_px: float, face: Face) -> tuple[Image.Image, int, int]:
+    """Its mask, and how far right and down of the pen that goes."""
+    left, top, right, bottom = map(int, font(size_px, face).getbbox(letter))
+    mask = Image.new("L", (right - left, bottom - top))
+    ImageDraw.Draw(mask).text((-left, -top), letter, 255, font(size_px, face))
+    return mask, left, top
