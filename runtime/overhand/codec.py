@@ -55,11 +55,23 @@ def _number_type(code: str) -> np.dtype[Any]:
     return np.dtype(code)
 
 
+@cache
+def _has_array_fields(message_type: type) -> bool:
+    try:
+        msgspec.json.schema(message_type)
+    except TypeError:  # an array is the only type in a message that msgspec does not know
+        return True
+    return False
+
+
 def encode(topic: str, header: Header, message: Message) -> Packet:
     """The packet for a message. It shares the message's arrays."""
     arrays: list[NDArray[Any]] = []
+    message_type: type = type(message)
 
     def lift(value: object) -> object:
+        if isinstance(value, np.ndarray) and not _has_array_fields(message_type):
+            return value.tolist()  # given for a tuple or a list
         if isinstance(value, np.ndarray):
             _number_type(value.dtype.str)
             arrays.append(np.asarray(value, order="C"))
@@ -87,7 +99,7 @@ class Decoder(Generic[M]):
         try:
             return self._decode(packet.body)
         except (ValueError, RecursionError) as error:
-            raise BadMessage(f"a message on '{packet.topic}' is not a valid {self._name}: {error}") from None
+            raise BadMessage(f"{_name(packet)} is not a valid {self._name}: {error}") from None
 
     def _lower(self, annotation: Any, value: Any) -> NDArray[Any]:
         array = _array_at(value, self._arrays)
@@ -105,6 +117,10 @@ def element_type(annotation: Any) -> type[np.generic] | None:
     if isinstance(annotation, type) and issubclass(annotation, np.generic):
         return annotation
     return next(filter(None, map(element_type, typing.get_args(annotation))), None)
+
+
+def _name(packet: Packet) -> str:
+    return f"a message from '{packet.header.source}' on '{packet.topic}'"
 
 
 def _array_at(value: Any, arrays: list[NDArray[Any]]) -> NDArray[Any] | None:
@@ -127,4 +143,4 @@ def decode_plain(packet: Packet) -> Any:
         data = msgspec.msgpack.decode(packet.body)
         return restore(data) if packet.arrays else data
     except (ValueError, TypeError, RecursionError) as error:
-        raise BadMessage(f"a message on '{packet.topic}' is damaged: {error}") from None
+        raise BadMessage(f"{_name(packet)} is damaged: {error}") from None

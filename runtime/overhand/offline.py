@@ -50,18 +50,18 @@ def run_offline(
         engine = Lockstep(graph, lambda node: plan.context(node, home, realtime=False), output.send, plan.changes)
         try:
             with suppress(Finished), engine:
-                if plan.recording:
-                    primers = [each for each in plan.recording.latched_before(start_ns) if each.topic in known]
+                if plan.feed:
+                    primers = [each for each in plan.feed.recording.latched_before(start_ns) if each.topic in known]
                     for message in primers:
                         output.copy(message)
                     engine.start(start_ns, [each.packet() for each in primers] if start_ns else None)
-                    for message, packet in unpacked(plan.recording.messages(played, start_ns, end_ns)):
+                    for message, packet in unpacked(plan.feed.messages(start_ns, end_ns, graph.subscribed)):
                         engine.run_until(message.stamp_ns)
                         output.copy(message)
                         engine.feed(packet)
                         if not keep_going(engine.now_ns):
                             return
-                    end_ns = min(end_ns, plan.recording.end_ns + 1)
+                    end_ns = min(end_ns, plan.feed.recording.end_ns + 1)
                 else:
                     engine.start()
                 while engine.now_ns < end_ns and keep_going(engine.now_ns) and not engine.is_idle:

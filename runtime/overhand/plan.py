@@ -3,8 +3,8 @@
 import secrets
 import shlex
 import sys
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 
 from overhand import home, names, plugins
@@ -18,6 +18,7 @@ from overhand.graph.wiring import check_wiring
 from overhand.message import Mark, Topic
 from overhand.node import Context, Role
 from overhand.recording.cut import manifest_at
+from overhand.recording.feed import Feed
 from overhand.recording.format import Manifest
 from overhand.recording.reader import Recording
 
@@ -46,9 +47,17 @@ class Plan:
     options: Options
     files: Mapping[str, bytes]  # the home folder at the start
     scratch: bool
-    recording: Recording | None = None
-    played: dict[str, Topic] = field(default_factory=dict)
+    feed: Feed | None = None
     changes: Sequence[Change] = ()
+
+    @property
+    def played(self) -> dict[str, Topic]:
+        """The topics that come from the recording alone."""
+        return (
+            {name: topic for name, topic in self.feed.topics.items() if name not in self.feed.shared}
+            if self.feed
+            else {}
+        )
 
     def manifest(self, start_ns: int = 0) -> Manifest:
         return Manifest.of(self.graph, self.seed, start_ns)
@@ -94,6 +103,7 @@ def plan_rerun(
     drafts.nodes |= {node: draft_of(spec, source) for node, spec in recorded.items()}
     apply_options(drafts, options.use, options.set)
     chosen = [names.choose(node, drafts.nodes, "node for --only:") for node in only]
+    left_out = drafts.nodes.keys() - chosen if chosen else set()
     drafts.nodes = {
         node: draft
         for node, draft in drafts.nodes.items()
@@ -106,19 +116,26 @@ def plan_rerun(
     if not graph.nodes:
         raise UserError("this graph has only edge nodes, so there is nothing to rerun")
     changes = [] if name else _recorded_changes(recording, recorded, drafts, graph, options, start_ns)
-    return _replay(graph, options, recording, changes)
+    return _replay(graph, options, recording, changes, left_out)
 
 
-def _replay(graph: Graph, options: Options, recording: Recording, changes: Sequence[Change] = ()) -> Plan:
+def _replay(
+    graph: Graph, options: Options, recording: Recording, changes: Sequence[Change] = (), left_out: Collection[str] = ()
+) -> Plan:
+    """`left_out` names the graph's nodes that do not run, and whose recorded messages stand in for them."""
     remade = graph.without(Role.WINDOW, Role.OUTPUT).published
-    played = {
+    unwanted = graph.published.keys() - graph.subscribed
+    topics = {
         name: topic
         for name, topic in recording.topics.items()
-        if name not in remade and topic.type not in (CHANGES.type, Mark.__name__)
+        if name not in unwanted and topic.type not in (CHANGES.type, Mark.__name__)
     }
-    check_wiring(graph, played.values(), str(recording.path))
+    whole = {name: topic for name, topic in topics.items() if name not in remade}
+    check_wiring(graph, whole.values(), str(recording.path))
+    edges = {name for name, spec in recording.manifest.nodes.items() if spec.role is not Role.PURE}
+    feed = Feed(recording, topics, topics.keys() - whole.keys(), {*edges, *left_out})
     seed = recording.manifest.seed if options.seed is None else options.seed
-    return Plan(graph, seed, options, recording.home, True, recording, played, changes)
+    return Plan(graph, seed, options, recording.home, True, feed, changes)
 
 
 def _recorded_changes(

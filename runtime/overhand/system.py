@@ -52,10 +52,10 @@ def give_way() -> None:
 
 def stop_signals() -> list[signal.Signals]:
     if sys.platform == "win32":
-        last = signal.SIGBREAK
+        more = [signal.SIGBREAK]
     else:
-        last = signal.SIGHUP
-    return [signal.SIGINT, signal.SIGTERM, last]
+        more = [] if signal.getsignal(signal.SIGHUP) is signal.SIG_IGN else [signal.SIGHUP]  # as under nohup
+    return [signal.SIGINT, signal.SIGTERM, *more]
 
 
 def end_process_group(pid: int, *, force: bool) -> bool:

@@ -60,6 +60,15 @@ def test_a_swap_picks_up_an_edited_file(overhand, tmp_path):
         assert json_lines(overhand("topic", "echo", "scaled", "-n", 1))[0]["data"]["value"] == 42
 
 
+def test_a_node_that_sends_the_wrong_type_is_named_and_stops_nobody(overhand, tmp_path):
+    with Launched(tmp_path, "chain.yaml") as run:
+        source = tmp_path / "toys.py"
+        source.write_text(source.read_text().replace("-message.value", "'text'"))
+        overhand("swap", "scale", "toys.py:Negate")
+        wait_for(lambda: run.nodes["sum"].stats.drops.get("scaled", 0) > 3)
+    assert run.output.count("a message from 'scale' on 'scaled' is not a valid Count") == 1
+
+
 def test_a_shadow_reports_disagreements_and_changes_nothing(overhand, tmp_path):
     with Launched(tmp_path, "chain.yaml", "--record", "run.mcap") as run:
         processes = len(run.descendants())
@@ -86,6 +95,9 @@ def test_looking_inside(overhand, tmp_path):
         assert "did you mean 'number'" in overhand("topic", "pub", "counts", "{nmber: 1}", status=2).stderr
         assert "missing required field" in overhand("topic", "pub", "counts", "{value: 1}", status=2).stderr
         overhand("topic", "pub", "counts", "{number: -5, value: 2.5}", "-n", 2)
+        overhand("topic", "pub", "scaled", "{number: -6}")
+    overhand("rerun", "run.mcap", *NAMED_AGAIN, "-o", "again.mcap")  # what was published by hand is fed in too
+    assert fields(tmp_path / "again.mcap", "total") == fields(tmp_path / "run.mcap", "total")
     assert fields(tmp_path / "run.mcap", "scaled").count({"number": -5, "value": 2.5}) == 2
     assert len(fields(tmp_path / "run.mcap", "setting")) == 1  # although it was sent again for the echo
 

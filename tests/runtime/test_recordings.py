@@ -37,6 +37,14 @@ def test_arrays_survive_the_wire_and_the_disk(array):
         np.testing.assert_array_equal(Decoder(Picture)(copy).pixels, array.T, strict=True)
 
 
+def test_numpy_values_can_stand_for_numbers_and_tuples():
+    class Point(Message):
+        count: int
+        place: tuple[float, float]
+
+    assert Decoder(Point)(encode("a", HEADER, Point(np.uint8(2), np.float32([1, 2])))) == Point(2, (1, 2))
+
+
 def damaged(draw, data):
     data = bytearray(data)
     for _ in range(draw(st.integers(1, 4))):

@@ -8,6 +8,9 @@ import typer
 from overhand import plugins, terminal
 from overhand.errors import Exit
 
+#: A graph has more processes than cores, and idle thread pools spin. Nodes inherit these.
+ONE_THREAD = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "OPENCV_FOR_THREADS_NUM")
+
 
 def build_app(verb: str | None = None) -> typer.Typer:
     app = typer.Typer(
@@ -36,6 +39,8 @@ def build_app(verb: str | None = None) -> typer.Typer:
 def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(errors="replace")  # type: ignore[union-attr]
+    for pool in ONE_THREAD:
+        os.environ.setdefault(pool, "1")
     terminal.log_labelled()
     try:
         build_app(sys.argv[1] if len(sys.argv) > 1 else None)()

@@ -125,6 +125,7 @@ def play(
     from overhand.graph.wiring import check_wiring
     from overhand.live.guest import describe_run, guest
     from overhand.live.player import Player
+    from overhand.recording.feed import Feed
     from overhand.recording.reader import Recording
 
     with Recording(file) as recording:
@@ -143,7 +144,7 @@ def play(
         played = {topic: recording.topics[topic] for topic in chosen}
         check_wiring(graph, [*played.values(), *session.topics.values()], str(file))
         with guest(name, "play", played.values()) as member, shared.on_interrupt(member.stop):
-            Player(recording, played, playback).run(member, lambda: None)
+            Player(Feed(recording, played), playback).run(member, lambda: None)
 
 
 def mark(note: Annotated[str, Argument(help="What went wrong.")] = "", name: shared.Name = None) -> None:

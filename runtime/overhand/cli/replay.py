@@ -75,11 +75,11 @@ def _run(plan: Plan, window: tuple[int, int], target: Path | None, topics: list[
     from overhand.offline import run_offline
     from overhand.recording.writer import new_recording
 
-    assert plan.recording
+    assert plan.feed
     start_ns, end_ns = window
     with ExitStack() as stack:
         writer = stack.enter_context(new_recording(target, plan.manifest(start_ns), plan.files)) if target else None
-        total_ns = None if debug else min(plan.recording.end_ns, end_ns) - start_ns
+        total_ns = None if debug else min(plan.feed.recording.end_ns, end_ns) - start_ns
         show = stack.enter_context(shared.progress("rerunning", total_ns)) if total_ns else None
 
         def keep_going(now_ns: int) -> bool:

@@ -12,6 +12,7 @@ from overhand.live.member import Member
 from overhand.live.protocol import Describe, Request, Session, Settle
 from overhand.live.run import find_run
 from overhand.message import Header, Message, Packet, Topic
+from overhand.recording.feed import PUBLISHER
 from overhand.schema import describe, mismatch
 
 M = TypeVar("M", bound=Message)
@@ -57,7 +58,7 @@ def publish(name: str | None, topic: str, *messages: Message, hz: float | None =
     known = describe_run(name).topics.get(topic)
     if known and mismatch(offered, known) and mismatch(known, offered):
         raise UserError(f"'{topic}' carries {known.type}, not {offered.type}")
-    with guest(name, "publisher", [offered]) as member:
+    with guest(name, PUBLISHER, [offered]) as member:
         clock = member.join().clock
         assert clock, "a guest is admitted only once the clock runs"
         began_ns = clock.now_ns()

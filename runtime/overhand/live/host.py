@@ -12,6 +12,7 @@ from typing import Any
 import msgspec
 
 from overhand import terminal
+from overhand.codec import BadMessage
 from overhand.errors import Exit
 from overhand.graph.model import GraphNode
 from overhand.live import wire
@@ -56,6 +57,7 @@ class Host:
         self._waiting: deque[Packet] = deque()
         self._done_by_predecessor: dict[tuple[str, str], int] = {}
         self._lost_before_ns = 0
+        self._complained_of: set[tuple[str, str]] = set()
         self._meter = Meter()
         self._devices = Devices(self.member, self._now_ns)
 
@@ -111,7 +113,13 @@ class Host:
         if self._start and self._start.is_driven:
             self._drive_to(header.stamp_ns)
         began_ns = self._now_ns()
-        self._runner.deliver(packet)
+        try:
+            self._runner.deliver(packet)
+        except BadMessage as error:  # the sender's fault, which should not stop this node
+            self.member.tally.drops[packet.topic] += 1
+            if (header.source, packet.topic) not in self._complained_of:
+                self._complained_of.add((header.source, packet.topic))
+                self._runner.node.log.warning("%s. Dropping all like it.", error)
         self._meter.note(packet.topic, header.origin_ns, began_ns, self._now_ns())
 
     def _tick(self, end_ns: int) -> None:

@@ -120,12 +120,12 @@ class Launcher:
     async def _add_player(self) -> Handover | None:
         """Returns what the nodes inherit, if the replay begins in the middle of a run."""
         plan, start_ns = self._crew.plan, self._playback.start_ns
-        if not plan.recording:
+        if not plan.feed:
             return None
-        latched = [wire.to_bytes(each.packet()) for each in plan.recording.latched_before(start_ns)]
-        self._player = Player(plan.recording, plan.played, self._playback)
+        latched = [wire.to_bytes(each.packet()) for each in plan.feed.recording.latched_before(start_ns)]
+        self._player = Player(plan.feed, self._playback)
         work = partial(self._player.run, on_done=lambda: self.end(Finished()))
-        await self._add_thread("player", work, plan.played.values())
+        await self._add_thread("player", work, plan.feed.topics.values())
         return Handover(latched) if start_ns else None
 
     async def _add_thread(

@@ -5,16 +5,16 @@ import logging
 import sys
 import threading
 import time
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
 from overhand.live.member import Member
 from overhand.live.protocol import Progress, Request, Settle, Start
 from overhand.live.run import Clock
-from overhand.message import Header, Packet, Topic
+from overhand.message import Header, Packet
+from overhand.recording.feed import Feed
 from overhand.recording.format import MAX_TIME_NS
-from overhand.recording.reader import Recording
 
 log = logging.getLogger(__name__)
 LOOP_GAP_NS = 33_333_333
@@ -58,8 +58,8 @@ class Controls:
 
 
 class Player:
-    def __init__(self, recording: Recording, topics: Mapping[str, Topic], playback: Playback) -> None:
-        self._recording, self._topics, self._playback = recording, topics, playback
+    def __init__(self, feed: Feed, playback: Playback) -> None:
+        self._feed, self._playback = feed, playback
         self._start: Start | None = None
         self._name = ""
         self.is_wanted = True  # cleared from another thread, to stop at the next message
@@ -119,13 +119,12 @@ class Player:
 
     def _packets(self, offset_ns: int) -> Iterator[Packet]:
         """The latched messages as they stood at the start, then the rest. Time goes on through a loop."""
-        recording, start_ns = self._recording, self._playback.start_ns
-        end_ns = min(self._playback.end_ns, recording.end_ns + 1)
+        feed, start_ns = self._feed, self._playback.start_ns
+        end_ns = min(self._playback.end_ns, feed.recording.end_ns + 1)
         for lap in itertools.count() if self._playback.loop else [0]:
             shift_ns = offset_ns + lap * (end_ns - start_ns + LOOP_GAP_NS)
-            primers = [message for message in recording.latched_before(start_ns) if message.topic in self._topics]
             packet = None
-            for message in itertools.chain(primers, recording.messages(self._topics, start_ns, end_ns)):
+            for message in itertools.chain(feed.latched_before(start_ns), feed.messages(start_ns, end_ns)):
                 packet = message.packet()
                 stamp_ns, origin_ns = max(message.stamp_ns, start_ns), message.origin_ns
                 packet.header = Header(self._name, 0, stamp_ns + shift_ns, max(origin_ns + shift_ns, 0))

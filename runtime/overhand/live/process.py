@@ -1,7 +1,6 @@
 """Starting, watching and ending the processes of nodes."""
 
 import asyncio
-import os
 import subprocess
 import sys
 import threading
@@ -14,9 +13,6 @@ import msgspec
 
 from overhand import system, terminal
 from overhand.live.protocol import Assignment
-
-# A graph has more processes than cores, and idle thread pools spin.
-_ONE_THREAD = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1", "OPENCV_FOR_THREADS_NUM": "1"}
 
 
 class Reaper:
@@ -45,7 +41,6 @@ class Process:
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,
-            env=_ONE_THREAD | dict(os.environ),
             **system.own_process_group(),
         )
         self.pid = popen.pid

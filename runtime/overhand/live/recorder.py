@@ -97,6 +97,7 @@ class Memory:
         self._bytes = 0
 
     def add(self, message: Stored, topics: Mapping[str, Topic]) -> None:
+        message.data = bytes(memoryview(message.data))  # msgspec leaves half as much again allocated behind its output
         self._messages.append(message)
         self._bytes += len(message.data) + 200
         while self._messages[0].stamp_ns < message.stamp_ns - MEMORY_NS or self._bytes > MEMORY_BYTES:

@@ -79,7 +79,7 @@ class Worker:
 
     @property
     def was_killed(self) -> bool:
-        return not self._was_hung and self.process.exited.done() and self.process.exited.result() in (-9, -15, 0)
+        return not self._was_hung and self.process.exited.done() and self.process.exited.result() in (-9, -15)
 
     @property
     def fate(self) -> str:

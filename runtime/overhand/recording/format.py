@@ -1,6 +1,7 @@
 """What a recording holds. docs/recordings.md describes the format."""
 
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from typing import Annotated
 
 import msgspec
@@ -60,6 +61,12 @@ class Stored(msgspec.Struct, gc=False):
         header = packet.header
         envelope = Envelope(header.source, msgspec.Raw(packet.body), [pack(array) for array in packet.arrays])
         return cls(packet.topic, header.seq, header.stamp_ns, header.origin_ns, msgspec.msgpack.encode(envelope))
+
+    @property
+    def source(self) -> str:
+        with suppress(ValueError, RecursionError):
+            return _decode_envelope(self.data).source
+        return ""
 
     def packet(self) -> Packet:
         try:
