@@ -5,7 +5,7 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
-from overhand_nodes.simulator.kernel import kernel
+from overhand_nodes.compiled import kernel
 
 Image = NDArray[np.float32]
 NEAREST_MM = 60.0

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from overhand_nodes.simulator.kernel import kernel
+from overhand_nodes.compiled import kernel
 from overhand_nodes.simulator.raster import Image
 from overhand_nodes.simulator.rig import Rig
 

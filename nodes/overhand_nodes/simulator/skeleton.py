@@ -9,7 +9,7 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
-from overhand_nodes.simulator.kernel import kernel
+from overhand_nodes.compiled import kernel
 
 KNUCKLES_MM = np.array([[-30.0, 35.0, 0.0], [-9.5, 38.0, 2.0], [10.5, 33.0, 0.5], [29.5, 24.0, -2.5]])
 BONES_MM = np.array([[43.0, 25.0, 16.0], [47.0, 29.0, 17.0], [44.0, 27.0, 17.0], [35.0, 20.0, 15.0]])

@@ -1,0 +1,17 @@
+"""Compiling inner loops with numba."""
+
+from collections.abc import Callable
+from typing import TypeVar, cast
+
+import numba
+
+Function = TypeVar("Function", bound=Callable[..., object])
+
+
+def kernel(function: Function) -> Function:
+    """Compile on first use, keeping the function's type, and keep the result on disk.
+
+    A kernel calls only kernels of its own module, since numba's cache does not notice a change in another file.
+    Its arithmetic may be reordered, and must not rely on NaN or infinity.
+    """
+    return cast(Function, numba.njit(cache=True, fastmath=True, error_model="numpy")(function))
