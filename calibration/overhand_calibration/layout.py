@@ -18,6 +18,7 @@ _DEALER_EDGE_MM = 130.0
 _ROOMY_DEPTH_MM = 750.0  # on a shallower table those three shrink
 _CARDS_MM = 200.0  # the least between a seat and the dealer's line
 _IN_VIEW_MM = 50.0
+_SWEEP_IN_VIEW_MM = (180.0, 120.0)  # at the view's flanks, for a sideways sweep: wanted, and enough
 _LEAST_PITCH_MM, _MOST_PITCH_MM = 290.0, 480.0
 _SEAT_RADIUS_MM = 150.0
 
@@ -43,6 +44,10 @@ def lay_out(table_mm: Floats, play_area_mm: Floats, raised_view_mm: Floats, coun
     scale = min(1.0, (far - near) / _ROOMY_DEPTH_MM)
     roomy = polygons.clip(allowed, polygons.sides(table_mm) - (0, 0, _ROOMY_MARGIN_MM * scale))
     allowed = roomy if polygons.area_mm2(roomy) >= 1 else allowed
+    flanks = polygons.sides(raised_view_mm)
+    flanks = flanks[np.abs(flanks[:, 0]) > np.abs(flanks[:, 1])]
+    sweeping = [polygons.clip(allowed, flanks - (0, 0, room_mm)) for room_mm in _SWEEP_IN_VIEW_MM]
+    sweeping = [area for area in sweeping if polygons.area_mm2(area) >= 1]
     dealer_y = far - _DEALER_EDGE_MM * scale
     wanted = np.array([(left + right) / 2, near + _NEAR_EDGE_MM * scale, _ARC_MM * scale])
     for seats in [count] if count else range(MOST_SEATS, 0, -1):
@@ -51,7 +56,9 @@ def lay_out(table_mm: Floats, play_area_mm: Floats, raised_view_mm: Floats, coun
         if seats > 1 and pitch_mm < least_pitch_mm:
             continue
         pitches_mm = np.linspace(pitch_mm, least_pitch_mm, 12)
-        row = _best_row(allowed, seats, wanted, pitches_mm, dealer_y - _CARDS_MM * scale)
+        areas = sweeping if seats > 1 and not count else [*sweeping, allowed]
+        rows = (_best_row(area, seats, wanted, pitches_mm, dealer_y - _CARDS_MM * scale) for area in areas)
+        row = next((row for row in rows if row is not None), None)
         if row is not None:
             spacing_mm = abs(row[0, 0] - row[1, 0]) if seats > 1 else np.inf
             dealer = _within(polygons.inset(play_area_mm, LEAST_MARGIN_MM * scale / 2), row[:, 0].mean(), dealer_y)

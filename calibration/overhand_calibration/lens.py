@@ -26,12 +26,14 @@ def rays(camera: Camera, pixels: ArrayLike) -> Floats:
     pixels = np.asarray(pixels, dtype=np.float64)
     seen_x, seen_y = (pixels[..., 0] - camera.cx) / camera.fx, (pixels[..., 1] - camera.cy) / camera.fy
     x, y = seen_x, seen_y
+    # Some distortions cannot be undone in the image's corners, where the steps would run away.
+    limit_x, limit_y = 2 * np.abs(seen_x) + 0.05, 2 * np.abs(seen_y) + 0.05
     for _ in range(_UNDISTORT_STEPS):
         bent_x, bent_y = _distort(camera, x, y)
         miss_x, miss_y = seen_x - bent_x, seen_y - bent_y
         if np.all(np.abs(miss_x) + np.abs(miss_y) < _CONVERGED):
             break
-        x, y = x + miss_x, y + miss_y
+        x, y = np.clip(x + miss_x, -limit_x, limit_x), np.clip(y + miss_y, -limit_y, limit_y)
     return np.stack([x, y, np.ones_like(x)], axis=-1)
 
 

@@ -25,6 +25,10 @@ def test_rays_agree_with_opencv_out_to_the_corners():
     np.testing.assert_allclose(lens.project(KINECT, rays * 1234), pixels, atol=0.01)
 
 
+def test_rays_are_finite_where_the_distortion_cannot_be_undone():
+    assert np.abs(lens.ray_table(Camera(365, 365, 255, 205, 0.09, -0.27), (424, 512))).max() < 2
+
+
 def test_heights_and_places_are_true_under_a_tilted_distorting_camera():
     rig = Rig(1200, 15, 30, 20, distortion=(0.09, -0.1))
     scene = Scene(rig, PERFECT)

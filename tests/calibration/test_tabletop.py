@@ -73,6 +73,14 @@ def test_the_seats_follow_the_width(width, seats):
     assert len(scan(Rig(1900, table_mm=(width, 700))).seats) == seats
 
 
+@pytest.mark.parametrize(("height", "seats"), [(800, 3), (1000, 4), (1200, 4)])
+def test_a_low_camera_still_sees_a_sweep_at_the_outer_seats(height, seats):
+    rig = Rig(height)
+    places = seats_of(rig, scan(rig))
+    assert len(places) == seats
+    assert rig.pixel_of((places[0, 0] + 160, places[0, 1], 130))[0] < 512
+
+
 def test_a_table_larger_than_the_view_is_used_as_far_as_it_is_seen():
     rig = Rig(1100, 10, table_mm=(4000, 3000))
     table = scan(rig)
