@@ -6,7 +6,8 @@ import numpy as np
 
 from overhand_calibration import polygons
 from overhand_calibration.geometry import TableGeometry
-from overhand_nodes.vision.kernels import Bytes, Floats, Image, Indices, Readings, kernel
+from overhand_nodes.compiled import kernel
+from overhand_nodes.vision.arrays import Bytes, Floats, Image, Indices, Readings
 from overhand_nodes.vision.surface import LOST, RAISED, Surface
 
 CELL_MM = 11.0

@@ -9,12 +9,12 @@ from overhand_calibration import seating
 from overhand_calibration.geometry import TableGeometry
 from overhand_messages import Table
 from overhand_nodes.vision import cells, limbs, outline, palm
-from overhand_nodes.vision.kernels import Floats, Readings
+from overhand_nodes.vision.arrays import Floats, Readings
 from overhand_nodes.vision.reading import MOST_HIDDEN, Candidate, read_hands
 from overhand_nodes.vision.sighting import Sighting
 from overhand_nodes.vision.surface import Surface
 
-HIGHEST_HAND_MM = 430.0
+HIGHEST_HAND_MM = 450.0
 MOST_COVERED_MM2 = 450.0  # of a limb's end; with more, it only passes under another
 NEAREST_HEAD_MM, LOWEST_CHEST_MM = 220.0, 190.0  # what sticks out nearer to a head is a shoulder or a chest
 TALLEST_OBJECT_MM = 90.0  # at the table's edge, anything taller may be somebody, and never becomes part of the scene
@@ -83,7 +83,7 @@ class Detector:
         outside_mm = -min(a * x + b * y + c for a, b, c in self._sides)
         if limb[limbs.COVERED_MM2] > MOST_COVERED_MM2:
             return False
-        if limb[limbs.HEAD_MM] < NEAREST_HEAD_MM and (z > LOWEST_CHEST_MM or outside_mm > 0):
+        if limb[limbs.HEAD_MM] < NEAREST_HEAD_MM and z > LOWEST_CHEST_MM * (0.6 if outside_mm > 0 else 1):
             return False
         return z < HIGHEST_HAND_MM and outside_mm < OUTERMOST_HAND_MM * min(2 * (1 - z / SHOULDER_MM), 1.0)
 

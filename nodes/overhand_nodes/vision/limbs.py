@@ -9,8 +9,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from overhand_nodes.compiled import kernel
+from overhand_nodes.vision.arrays import Bytes, Floats, Image, Indices
 from overhand_nodes.vision.cells import DARK, EMPTY, STEP_MM, Cells
-from overhand_nodes.vision.kernels import Bytes, Floats, Image, Indices, kernel
 
 THINNEST_LIMB_MM = 12.0  # in radius; a finger is thinner
 ROOT_MARGIN_MM = 40.0  # a limb starts no farther than this inside the table's edge
@@ -240,7 +241,7 @@ def _look_round(cells: Cells, paths: Paths, members: Indices, limbs: Floats, num
     for other in limbs:
         near = math.hypot(other[HAND_X] - hand_x, other[HAND_Y] - hand_y) < FOREARM_MM
         is_on_top |= near and other[HEIGHT] < height_mm - SMOOTH_RISE_MM
-    head_x = head_y = head_mm2 = 0.0
+    head_x = head_y = head_z = head_mm2 = 0.0
     for cell in members:
         x, y, z, area_mm2 = points_mm[cell, 0], points_mm[cell, 1], points_mm[cell, 2], points_mm[cell, 3] ** 2
         if kind[cell] == DARK:
@@ -255,7 +256,8 @@ def _look_round(cells: Cells, paths: Paths, members: Indices, limbs: Floats, num
                 limb[COVERED_MM2] += area_mm2
         if z > height_mm + HEAD_RISE_MM and (x - hand_x) ** 2 + (y - hand_y) ** 2 < ARM_MM**2:
             head_x, head_y, head_mm2 = head_x + x * area_mm2, head_y + y * area_mm2, head_mm2 + area_mm2
+            head_z += z * area_mm2
     # The arm of somebody who stands rises as high as a head, but smoothly.
-    is_own_arm = not limb[CLIMBED] and limb[ARM_HEIGHT] > height_mm + 0.6 * HEAD_RISE_MM
+    is_own_arm = not limb[CLIMBED] and head_z < (limb[ARM_HEIGHT] + 0.5 * HEAD_RISE_MM) * head_mm2
     is_head = head_mm2 > SMALLEST_HEAD_MM2 and not is_own_arm
     limb[HEAD_MM] = math.hypot(head_x / head_mm2 - hand_x, head_y / head_mm2 - hand_y) if is_head else _UNREACHED

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from overhand_nodes.vision.kernels import Image, Indices
+from overhand_nodes.vision.arrays import Image, Indices
 
 WEIGHTS = Path(__file__).with_name("networks.npz")
 
@@ -29,14 +29,14 @@ class Perceptron(NamedTuple):
 
 
 class Networks(NamedTuple):
-    peak: Perceptron  # from a peak of the outline, how many fingers end there, and a summary for `count`
-    count: Perceptron  # from the sum of a hand's summaries, a score for each count from 0 to 5
+    peak: Perceptron  # from a peak of the outline, how many fingers end there, and a summary for `tally`
+    tally: Perceptron  # from the sum of a hand's summaries, a score for each count from 0 to 5
     tip: Perceptron  # from the heights round a fingertip, corrections to its place
 
     def count_fingers(self, features: Image, starts: Indices) -> tuple[Image, Image]:
         """Each peak's share of fingers, and each hand's likelihoods. `starts` has the first peak of each hand."""
         peaks = self.peak(features)
-        return peaks[:, 0].copy(), softmax(self.count(np.add.reduceat(peaks, starts)))
+        return peaks[:, 0].copy(), softmax(self.tally(np.add.reduceat(peaks, starts)))
 
     def save(self, path: Path) -> None:
         layers = {f"{name}{at}": layer for name, net in self._asdict().items() for at, layer in enumerate(net.layers)}

@@ -10,8 +10,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from overhand_nodes.compiled import kernel
+from overhand_nodes.vision.arrays import Bytes, Floats, Image, Indices, Readings
 from overhand_nodes.vision.cells import EMPTY, Cells
-from overhand_nodes.vision.kernels import Bytes, Floats, Image, Indices, Readings, kernel
 from overhand_nodes.vision.limbs import AHEAD_X, AHEAD_Y, COLUMN, HEIGHT, ROW
 from overhand_nodes.vision.surface import LOST, RAISED
 
@@ -37,9 +38,9 @@ class View(NamedTuple):
 
 @kernel
 def trace(view: View, cells: Cells, owners: Indices, limb: Floats, number: int, crowded: bool) -> tuple[Floats, Floats]:
-    """The outline, anticlockwise, as rows of x, y, whether something hides the edge, and its height; and the limb's frame.
+    """The outline, anticlockwise, as rows of x, y, whether the edge is hidden, and its height; and the frame.
 
-    The frame is a 2x3 matrix from (x, y, 1) to a pixel. The outline has no rows if the limb has none.
+    The limb's frame is a 2x3 matrix from (x, y, 1) to a pixel. The outline has no rows if the limb has none.
     """
     rows, columns = view.image_mm.shape
     column, row = min(int(limb[COLUMN]), columns - 1), min(int(limb[ROW]), rows - 1)
@@ -162,7 +163,7 @@ def _cover(rise_mm: Image, mine: Indices) -> Image:
 
 @kernel
 def _outer_loop(cover: Image, height_mm: Image, column: int, row: int) -> Floats:
-    """The outer edge of the first region to the right of a pixel, by marching squares: column, row, hidden and height."""
+    """The outer edge of the first region right of a pixel, by marching squares: column, row, hidden and height."""
     points = np.empty((_MOST_POINTS, 4))
     for start in range(column, cover.shape[1] - 1):
         if cover[row, start] < 0.5 or cover[row, start + 1] >= 0.5:
@@ -177,7 +178,8 @@ def _outer_loop(cover: Image, height_mm: Image, column: int, row: int) -> Floats
                 v + share * down,
                 min(outer, beyond) < 0,
             )
-            points[count, 3] = max(height_mm[v, u], height_mm[v - down, u - across])  # an edge's own pixel may read low
+            # A pixel on the edge may read low, so the next one in has a say.
+            points[count, 3] = max(height_mm[v, u], height_mm[v - down, u - across])
             count += 1
             on_u, on_v = down, -across
             ahead, diagonal = cover[v + on_v, u + on_u], cover[v + on_v + down, u + on_u + across]

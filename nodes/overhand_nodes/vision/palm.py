@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from overhand_nodes.vision.kernels import Floats, Image, kernel
+from overhand_nodes.compiled import kernel
+from overhand_nodes.vision.arrays import Floats, Image
 
 STEP_MM = 5.0
 PALM_REACH_MM = 165.0  # from the farthest fingertip to the palm's centre, at most

@@ -7,10 +7,14 @@ like an adult's.
 import math
 
 import numpy as np
+from numpy.typing import NDArray
 
-from overhand_nodes.vision.kernels import Floats, Image, Indices, kernel
+from overhand_nodes.compiled import kernel
+from overhand_nodes.vision.arrays import Floats, Image
 from overhand_nodes.vision.outline import SPACING_MM
 from overhand_nodes.vision.palm import Palm
+
+Places = NDArray[np.int64]  # along the outline
 
 LEAST_PROMINENCE_MM = 2.0
 WIDEST_BEARING = math.radians(120)  # of a thumb, from the hand's axis
@@ -27,7 +31,7 @@ FEATURES = 12 + 4 * len(_ARCS) + 2 * _NEAR_SECTORS + 1 + _SECTORS // 3 + 4 + 4
 
 
 @kernel
-def find_peaks(outline: Floats, palm: Palm) -> tuple[Floats, Indices, Image]:
+def find_peaks(outline: Floats, palm: Palm) -> tuple[Floats, Places, Image]:
     """The outline in the hand's frame, the indices of its peaks (one at least), and a row of features for each."""
     count, radius, first = len(outline), palm.radius_mm, 0
     for index in range(count):  # start from the far end of the arm, so that no finger spans the array's ends
@@ -41,7 +45,7 @@ def find_peaks(outline: Floats, palm: Palm) -> tuple[Floats, Indices, Image]:
         points[index, HEIGHT] = outline[source, 3] / radius
         points[index, BEARING] = math.atan2(x, y) if y > -1.5 else math.pi
 
-    peaks, found, rising, extreme, farthest, most = np.empty(count, np.int32), 0, False, 0, count // 2, 0.0
+    peaks, found, rising, extreme, farthest, most = np.empty(count, np.int64), 0, False, 0, count // 2, 0.0
     for index in range(count):
         change = (points[index, REACH] - points[extreme, REACH]) * (1 if rising else -1)
         if change > 0:
@@ -58,7 +62,7 @@ def find_peaks(outline: Floats, palm: Palm) -> tuple[Floats, Indices, Image]:
 
 
 @kernel
-def _describe(points: Floats, peaks: Indices, palm: Palm, farthest: int) -> Image:
+def _describe(points: Floats, peaks: Places, palm: Palm, farthest: int) -> Image:
     profile, level, levels = np.zeros(_SECTORS), np.zeros(2), np.full(2, 1e-6)  # of the palm's edge, and the wrist's
     for point in points:
         if point[REACH] < 1.9 and -1.6 < point[Y] < 0.3 and abs(point[X]) < 1.4:
@@ -68,7 +72,7 @@ def _describe(points: Floats, peaks: Indices, palm: Palm, farthest: int) -> Imag
         profile[sector] = max(profile[sector], point[REACH] * (abs(point[BEARING]) < 1.15 * WIDEST_BEARING))
     features = np.zeros((len(peaks), FEATURES), np.float32)
     for number in range(len(peaks)):
-        row, peak = features[number], np.int64(peaks[number])
+        row, peak = features[number], int(peaks[number])
         start, end = _valleys(points, peaks, number)
         reach, bearing = points[peak, REACH], points[peak, BEARING]
         row[0], row[1], row[2], row[3] = reach, bearing, abs(bearing), points[farthest, REACH]
@@ -99,7 +103,7 @@ def _describe(points: Floats, peaks: Indices, palm: Palm, farthest: int) -> Imag
 
 
 @kernel
-def place_fingers(points: Floats, peaks: Indices, shares: Image, total: int, palm: Palm) -> Floats:
+def place_fingers(points: Floats, peaks: Places, shares: Image, total: int, palm: Palm) -> Floats:
     """Deal `total` fingers to the peaks by their shares. A row for each: its tip, its direction and its reach."""
     held = np.zeros(len(peaks), np.int32)
     for _ in range(total):
@@ -113,7 +117,7 @@ def place_fingers(points: Floats, peaks: Indices, shares: Image, total: int, pal
             tips[kept], held[kept], kept = peaks[number], held[number], kept + 1
     fingers, made = np.zeros((total, 5)), 0
     for number in range(kept):
-        peak, (start, end) = np.int64(tips[number]), _valleys(points, tips[:kept], number)
+        peak, (start, end) = int(tips[number]), _valleys(points, tips[:kept], number)
         if held[number] == 1:
             _aim(points, peak, start, end, fingers[made])
         else:
@@ -130,9 +134,9 @@ def place_fingers(points: Floats, peaks: Indices, shares: Image, total: int, pal
 
 
 @kernel
-def _valleys(points: Floats, peaks: Indices, number: int) -> tuple[int, int]:
+def _valleys(points: Floats, peaks: Places, number: int) -> tuple[int, int]:
     """The lowest points between a peak and its neighbours, or the arm."""
-    start = end = np.int64(peaks[number])
+    start = end = int(peaks[number])
     for index in range(peaks[number - 1] if number else 0, peaks[number]):
         start = index if points[index, REACH] < points[start, REACH] else start
     for index in range(peaks[number], peaks[number + 1] if number + 1 < len(peaks) else len(points)):

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from overhand_nodes.vision import heights, limbs, peaks
-from overhand_nodes.vision.kernels import Floats
+from overhand_nodes.vision.arrays import Floats
 from overhand_nodes.vision.network import trained_networks
 from overhand_nodes.vision.outline import View
 from overhand_nodes.vision.palm import Palm

@@ -6,7 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from overhand_calibration.geometry import TableGeometry
-from overhand_nodes.vision.kernels import Bytes, Image, Indices, Readings, kernel
+from overhand_nodes.compiled import kernel
+from overhand_nodes.vision.arrays import Bytes, Image, Indices, Readings
 
 #: A pixel's mark: it reads as usual, it reads something nearer, or it has lost a reading that it usually has.
 USUAL, RAISED, LOST = 0, 1, 2

@@ -18,7 +18,8 @@ COUNT_MEMORY_S = 0.07
 SEAT_MEMORY_S = 3.0
 SEAT_PERIOD_S = 0.1
 SAME_TIP_MM = 35.0  # from frame to frame, beyond the palm's own movement
-#: A change in a tip's gap that its palm does not share is believed in full from this size, and a small one by this share.
+#: A change in a tip's gap that the palm does not share
+#: is believed in full from this size; a small one, by this share.
 SUDDEN_MM, STEADY_SHARE = 14.0, 0.3
 SURE_SIDE = 3.0  # sightings of a thumb
 

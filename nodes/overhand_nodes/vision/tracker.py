@@ -6,8 +6,8 @@ from itertools import count
 
 from overhand_messages import Hands, Table
 from overhand_messages.hands import Touch
+from overhand_nodes.vision.arrays import Readings
 from overhand_nodes.vision.detector import Detector
-from overhand_nodes.vision.kernels import Readings
 from overhand_nodes.vision.matching import pair_up
 from overhand_nodes.vision.sighting import Sighting
 from overhand_nodes.vision.track import Track

@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from overhand_nodes.vision import heights
+from overhand_nodes.vision.arrays import Floats, Image, Indices
 from overhand_nodes.vision.detector import Detector
-from overhand_nodes.vision.kernels import Floats, Image, Indices
 from overhand_nodes.vision.limbs import HEIGHT
 from overhand_nodes.vision.outline import View
 from overhand_nodes.vision.palm import LARGEST_PALM_MM, SMALLEST_PALM_MM, Palm, find_palm

@@ -6,8 +6,8 @@ from itertools import pairwise
 
 import numpy as np
 
+from overhand_nodes.vision.arrays import Image, Indices
 from overhand_nodes.vision.heights import GAP
-from overhand_nodes.vision.kernels import Image, Indices
 from overhand_nodes.vision.network import Networks, Perceptron, softmax
 from overhand_nodes.vision.training.examples import Examples
 

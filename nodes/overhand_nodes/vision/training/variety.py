@@ -13,14 +13,15 @@ from overhand_nodes.simulator.rig import Rig
 from overhand_nodes.simulator.scene import Scene
 from overhand_nodes.simulator.sensor import Faults
 from overhand_nodes.simulator.things import Shapes
-from overhand_nodes.vision.kernels import Floats, Readings
+from overhand_nodes.vision.arrays import Floats, Readings
 
 SIGNS = [pose.extended for ways in poses.COUNTS.values() for pose in ways]
 COMMON_SIGNS = [pose.extended for pose in (poses.FIST, poses.FIST, poses.POINT, poses.V, poses.OPEN, poses.FLAT)]
 #: Poses for reaching down to the table, each with its range of pitches.
 REACHING = (
     (poses.TAP, -32, 0), (poses.TAP, -32, 0), (poses.TAP_TWO, -32, 0), (poses.TAP_ALL, -18, 8),
-    (poses.POINT, -55, -15), (poses.POINT, -55, -15), (poses.RELAXED, -8, 20), (poses.FLAT, -20, 5), (poses.OPEN, -20, 5),
+    (poses.POINT, -55, -15), (poses.POINT, -55, -15),
+    (poses.RELAXED, -8, 20), (poses.FLAT, -20, 5), (poses.OPEN, -20, 5),
 )  # fmt: skip
 
 
