@@ -41,12 +41,13 @@ class Canvas:
         width = -1 if filled else max(round(self.em / 10), 1)
         cv2.circle(self._image, self._place(pixel)[0].tolist(), radius, colour, width, cv2.LINE_AA, SHIFT)
 
-    def label(self, text: str, pixel: ArrayLike, colour: Colour = INK, below_em: float = 0.0) -> None:
-        """Text on a dark ground, centred on a pixel or below it, and moved inside the picture."""
+    def label(self, text: str, pixel: ArrayLike, colour: Colour = INK, below_em: float = 0.0, line: int = 0) -> None:
+        """Text on a dark ground, centred on a pixel or below it, and moved inside the picture with its second line."""
         height, width = _coverage(text, round(self.em)).shape[:2]
         column, row = self._place(pixel)[0] / 2**SHIFT
         left = max(min(round(column - width / 2), self._image.shape[1] - width), 0)
-        top = max(min(round(row - height / 2 + below_em * self.em), self._image.shape[0] - height), 0)
+        top = max(min(round(row - height / 2 + below_em * self.em), self._image.shape[0] - 2 * height), 0)
+        top += line * height
         self._image[top : top + height, max(left - 2, 0) : left + width + 2] //= 4
         write(self._image, text, left, top, self.em, colour)
 

@@ -149,7 +149,7 @@ def _draw_hand(canvas: Canvas, hand: Hand) -> None:
     doubt = "?" if hand.confidence < 0.5 else ""
     seat = "no seat" if hand.seat is None else f"seat {hand.seat}"
     canvas.label(f"{hand.fingers} {hand.shape or 'out'}{doubt} · {hand.position_mm[2]:.0f} mm", hand.pixel, INK, 2.2)
-    canvas.label(f"#{hand.id} · {seat}", hand.pixel, FAINT, 3.5)
+    canvas.label(f"#{hand.id} · {seat}", hand.pixel, FAINT, 2.2, line=1)
 
 
 def _draw_legend(view: Rgb, em: float) -> None:

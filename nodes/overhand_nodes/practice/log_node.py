@@ -55,7 +55,7 @@ class TrialLog(Node):
         if not self._rows:
             self._path.unlink(missing_ok=True)
         elif self.folder or not self.context.scratch:
-            self.log.info("%d trials are in %s", self._rows, self._path)
+            self.log.info("the trials are in %s", self._path)
         else:
             self.log.info("a demo or a replay keeps its log only with --set %s.folder=FOLDER", self.node_name)
 
