@@ -13,7 +13,7 @@ from overhand_nodes.apps.media.images import decode
 from overhand_nodes.rendering3d.world import Texture
 from overhand_nodes.screen import signs, typesetting
 
-BUDGET_BYTES, MAX_SIDE_PX = 12 * 2**20, 4096
+BUDGET_BYTES, MAX_SIDE_PX = 8 * 2**20, 4096
 MAX_LOADING = 3  # few, so that a change of scene is served soon, and no frame has many to upload
 _BLANK = Texture(np.full((1, 1, 3), 60, np.uint8))
 
