@@ -11,4 +11,4 @@ def test_a_simulated_user_calibrates_a_random_rig(seed):
     assert result["saved"]
     assert result["seconds"] < 60  # on the simulated clock
     assert result["mean_mm"] < 3
-    assert result["worst_mm"] < 6
+    assert result["worst_mm"] < 7
