@@ -42,6 +42,8 @@ class Setup(Node):
 
     def on_display(self, message: Display) -> None:
         self._situation.aspect = message.width / message.height
+        if self.sketch.latest is None:
+            self.sketch.send(Sketch())  # tells the window that there is a set-up screen to offer
         if self._is_first and message.attended:
             self._is_first, self._is_due = False, True
         self._show(self._page)

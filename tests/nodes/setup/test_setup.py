@@ -114,13 +114,13 @@ def test_it_opens_by_itself_only_at_the_first_attended_launch(start):
         screen.send("display", Display(1280, 720, attended))
         return screen.see()
 
-    assert launch(attended=False).sketch is None
+    assert not launch(attended=False).sketch.shown
     first = launch(attended=True)
     assert (first.sketch.shown, first.table.in_setup) == (True, True)
     first.press("escape")
     assert (first.sketch.shown, first.table.in_setup) == (False, False)
     second = launch(attended=True)
-    assert second.sketch is None
+    assert not second.sketch.shown
     assert second.press("f9").sketch.shown
 
 
