@@ -1,5 +1,6 @@
 """Who sits where: arrivals, departures and the operator's changes. The ledger learns of each before the table does."""
 
+import unicodedata
 from collections.abc import Collection
 from dataclasses import dataclass, replace
 
@@ -60,6 +61,8 @@ class Seating:
             self.ledger.save(replace(player, name=seat.name))
             return f"{player.name} at seat {seat.number} is now {seat.name}"
         other = self._seat(command.to_seat) if command.command == "move" else seat
+        if command.command == "move" and other is seat:
+            raise UserError(f"{player.name} is at seat {seat.number} already")
         amount = house.starting_bankroll if command.amount is None else command.amount
         if not (0 <= amount <= money.MAX_CHIPS and money.is_whole_hundredths(amount)):
             raise UserError(f"a bankroll is from 0 to {money.MAX_CHIPS}, with at most two decimals")
@@ -81,8 +84,6 @@ class Seating:
         self._place(replace(self._player_at(seat), seat=None))
 
     def _move(self, player: Player, seat: GameSeat, to: GameSeat) -> str:
-        if to is seat:
-            raise UserError(f"{player.name} is at seat {seat.number} already")
         displaced = [replace(self._player_at(to), seat=seat.number)] if to.player is not None else []
         self._place(replace(player, seat=to.number), *displaced)
         return ", and ".join(f"{s.name} moves to seat {s.number}" for s in (to, seat) if s.player is not None)
@@ -125,7 +126,7 @@ def _fill(seat: GameSeat, player: Player | None) -> None:
 
 
 def _clean_name(typed: str) -> str:
-    name = " ".join(typed.split())
+    name = unicodedata.normalize("NFC", " ".join(typed.split()))
     if not 0 < len(name) <= MAX_NAME_LENGTH or not name.isprintable():
         raise UserError(f"a name has 1 to {MAX_NAME_LENGTH} printable characters")
     return name

@@ -8,9 +8,15 @@ from overhand_nodes.rendering.images import Colour, Rgb
 from overhand_nodes.rendering.text import draw_text, font, wrap
 
 SEARCHING_CLOTH = (8, 44, 32)
+SETUP_HELP = "F9: set-up"
 
 
-def searching(size: tuple[int, int], problem: str) -> Rgb:
+def keys_help(has_setup: bool) -> str:
+    keys = ["V: depth camera's view", "F1: hide help", "F3, F4: volume", "F5: mute", *[SETUP_HELP] * has_setup]
+    return "  ·  ".join([*keys, "F11: full screen"])
+
+
+def searching(size: tuple[int, int], problem: str, has_setup: bool) -> Rgb:
     width, height = size
     picture = np.full((height, width, 3), SEARCHING_CLOTH, np.uint8)
     unit = min(height, width * 9 / 16) / 30
@@ -18,7 +24,8 @@ def searching(size: tuple[int, int], problem: str) -> Rgb:
     advice = problem or "Keep it clear for a moment."
     for number, line in enumerate(wrap(advice, width * 0.7, unit)):
         draw_text(picture, line, (width / 2, height / 2 + (1 + 1.4 * number) * unit), unit, IVORY, anchor="mm")
-    draw_text(picture, "F2 opens the set-up screen", (width / 2, height - 2 * unit), 0.7 * unit, MUTED, anchor="mm")
+    if has_setup:
+        draw_text(picture, SETUP_HELP, (width / 2, height - 2 * unit), 0.7 * unit, MUTED, anchor="mm")
     return picture
 
 

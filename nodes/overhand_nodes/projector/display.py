@@ -9,6 +9,7 @@ from overhand_nodes.projector.art import signs
 from overhand_nodes.projector.art.canvas import IVORY
 from overhand_nodes.projector.layout import Layout
 from overhand_nodes.projector.painter import Painter
+from overhand_nodes.projector.printing import printing
 from overhand_nodes.projector.sprites import Sprite, Stroke
 from overhand_nodes.projector.view import View, calibrated_view, fitted_view
 from overhand_nodes.rendering.images import Box
@@ -42,6 +43,12 @@ class Framing(Struct, frozen=True):
             return self.size[0] - width, 0, width, self.size[1] // 2
         return self.table_box[2], 0, self.size[0] - self.table_box[2], self.table_box[3]
 
+    @property
+    def painted_size(self) -> tuple[int, int]:
+        """From the top left: as far as moving things may reach, which is short of the help and the panel."""
+        width, height = self.table_box[2:]
+        return self.size[0] if self.is_warped else width, height if self.help else self.size[1]
+
     def view(self, table: Table) -> View:
         return calibrated_view(table, self.size) if self.is_warped else fitted_view(table, self.size, self.table_box)
 
@@ -69,13 +76,14 @@ class Display:
     def _make_background(self, table: Table, layout: Layout, framing: Framing) -> None:
         view = framing.view(table)
         picture = felt.cloth(layout, view)
+        picture[framing.painted_size[1] :] = 0
         captions.footer(picture, [(line, signs.MUTED if number else IVORY) for number, line in enumerate(framing.help)])
         if self._background.size != framing.size:
             self._background.delete()
             self._background = Layer(framing.size)
         self._background.texture.write(picture[::-1])
-        self._painter.look_through(view, layout.scale)
-        strokes = felt.printing(layout, framing.rules)
+        self._painter.look_through(view, layout.scale, framing.painted_size)
+        strokes = printing(layout, framing.rules)
         if table.warning:
             strokes.append(Sprite((signs.notice, table.warning, "active", layout.rack.size), layout.rack.pose))
         self._painter.paint_onto(self._background, strokes)

@@ -1,7 +1,7 @@
 """What the table tells each seat: invitations, bets, hints, refusals and the arc that calls a player to act."""
 
 from dataclasses import dataclass
-from math import ceil
+from math import ceil, degrees
 
 from overhand_messages.game import Game, GameSeat
 from overhand_messages.gestures import ActionName, GestureName, Prompt, SeatState
@@ -14,6 +14,8 @@ from overhand_nodes.projector.sprites import Arc, Pose, Stroke, Tint, tint
 
 ARC_DEG = 135.0
 HURRY_S = 5.0
+#: Name plates lie to the left, but not at a seat that is turned so far that its left is the rail.
+PLATE_PLACE, OUTER_SEAT_DEG = (100, -142), 35.0
 HINT_PLACES: dict[ActionName, Vec2] = {
     "bet": (-152, 40),
     "hit": (-152, 40),
@@ -46,6 +48,10 @@ class Situation:
         return bool(self.game and self.game.turn and self.game.turn.seat == self.seat.number)
 
     @property
+    def is_paused(self) -> bool:
+        return bool(self.game and self.game.paused)
+
+    @property
     def may_bet(self) -> bool:
         return "bet" in self.seat.legal or bool(self.prompt and self.prompt.action == "bet")
 
@@ -62,13 +68,14 @@ class Situation:
         return {action: USUAL_GESTURES[action] for action in self.seat.legal if action != "bet" or is_newcomer}
 
 
-def labels(now: Situation) -> dict[Label, Art]:
+def labels(now: Situation, pose: Pose) -> dict[Label, Art]:
     """A seat's labels, the weightiest first."""
     seat, number = now.seat, now.seat.number
     found: dict[Label, Art] = {}
     if seat.player is not None:
-        art: Art = (signs.name_plate, seat.name or f"Seat {number}", wording.amount(seat.bankroll))
-        found[Label(number, "plate", sizes.PLATE_MM, (-100, -142))] = art
+        side = 1 if degrees(pose.angle) < -OUTER_SEAT_DEG else -1
+        art: Art = (signs.name_plate, wording.name(seat), wording.amount(seat.bankroll))
+        found[Label(number, "plate", sizes.PLATE_MM, (side * PLATE_PLACE[0], PLATE_PLACE[1]), apartness=1.25)] = art
     for action, gesture in now.hinted.items():
         art = (signs.hint, action, gesture, action == seat.advice)
         found[Label(number, action, sizes.HINT_MM, HINT_PLACES[action])] = art
@@ -90,12 +97,16 @@ def headline(now: Situation, room: Vec2) -> Art | None:
         low, high = (game.rules.min_bet, game.rules.max_bet) if game else (0, 0)
         level = min(max((now.choosing - low) / (high - low), 0), 1) if high > low else None
         how = "Hold still" if now.state.gesture == "bet" and now.state.progress else "Close your hand"
+        if seat.player is not None and now.choosing > seat.bankroll:
+            how = f"You have {wording.amount(seat.bankroll)}: lower your hand"
         return signs.headline, f"Bet {wording.amount(now.choosing)}?", how, "active", room, level
     if game is None or any(hand.cards for hand in seat.hands):
         return None
     if seat.hands:
         staked = sum(stake.amount for stake in seat.hands[0].stakes)
         return (signs.headline, f"Bet {wording.amount(staked)}", "", "plain", room) if game.phase == "betting" else None
+    if game.paused and game.phase == "betting":
+        return signs.headline, "Paused", "Bets will open again", "plain", room
     if not now.may_bet:
         return (
             signs.headline,
@@ -157,6 +168,8 @@ def _tag(now: Situation) -> Art | None:
         return signs.tag, now.just_did.upper(), "good"
     if not now.is_on_turn:
         return None
+    if now.is_paused:
+        return signs.tag, "Paused", "plain"
     if now.left_s is None:
         return signs.tag, "Your turn", "active"
-    return signs.tag, f"Your turn {ceil(now.left_s)}", "bad" if now.left_s <= HURRY_S else "active"
+    return signs.tag, f"Your turn · {ceil(now.left_s)} s", "bad" if now.left_s <= HURRY_S else "active"

@@ -32,6 +32,7 @@ class Label(NamedTuple):
     name: str
     size: Vec2
     wanted_mm: Vec2  # to the seat's right, and ahead of it
+    apartness: float = 0.0  # every other seat is at least this many times as far from it as its own
 
 
 def arms(layout: Layout, seats: Sequence[SeatState], seen: Hands) -> list[Rectangle]:
@@ -57,7 +58,7 @@ class Labels:
         self._arms: list[Rectangle] = []
         self._covered_s: dict[Label, float] = {}  # since when
         self._tidy_s = np.inf
-        self._free: dict[tuple[int, Vec2, float], Points] = {}
+        self._free: dict[tuple[int, Vec2, float, float], Points] = {}
 
     def update(self, labels: Sequence[Label], arms: list[Rectangle], time_s: float) -> bool:
         """Place new labels, earlier ones first, and move covered ones. Say whether anything changed."""
@@ -113,12 +114,15 @@ class Labels:
         return best
 
     def _free_shifts(self, label: Label, shape: Rectangle) -> Points:
-        key = (label.seat, label.size, shape.pose.scale)
+        key = (label.seat, label.size, label.apartness, shape.pose.scale)
         if key not in self._free:
             shifts = _GRID @ shape.axes * self._layout.scale
             shifts = shifts[shape.is_inside(self._layout.felt_sides, shifts)]
             for seat in self._layout.seats.values():
                 shifts = shifts[shape.distance_mm(seat.pose.point, shifts) > seat.ring_mm + GAP_MM]
+                if seat.number != label.seat:  # or the label would seem to be that seat's
+                    away = shifts + shape.pose.point - seat.pose.point
+                    shifts = shifts[np.hypot(*away.T) > label.apartness * np.hypot(*shifts.T)]
             for other in self._layout.reserved:
                 shifts = shifts[~shape.touches(other, GAP_MM, shifts)]
             self._free[key] = shifts

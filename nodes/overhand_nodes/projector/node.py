@@ -11,6 +11,7 @@ from overhand_messages.game import Game, Rules
 from overhand_messages.gestures import Action, Prompt, Seats
 from overhand_messages.hands import Hands
 from overhand_messages.simulation import PlayHelp
+from overhand_messages.sketch import Sketch
 from overhand_messages.table import ScanStatus, Table
 from overhand_messages.units import Vec2
 from overhand_nodes.setup.host import SketchHost
@@ -21,7 +22,6 @@ if TYPE_CHECKING:
     from overhand_nodes.projector.scene import Scene
     from overhand_nodes.projector.sprites import Stroke
 
-KEYS_HELP = "V: depth camera's view  ·  F1: hide help  ·  F2: set-up  ·  F3, F4, F5: sound  ·  F11: full screen"
 #: While the camera's frames keep coming they pace the pictures; the timer takes over after this long without one.
 CAMERA_SILENCE_S = 0.1
 
@@ -55,7 +55,7 @@ class Projector(SketchHost):
         self._debug_view: DebugView | None = None
         self._drawn: tuple[list[Stroke], Framing] | None = None
         self._problem = self._play_help = ""
-        self._seats_s = -1.0
+        self._seats_s, self._has_setup = -1.0, False
 
     def on_table(self, table: Table) -> None:
         from overhand_nodes.projector.layout import lay_out
@@ -123,6 +123,12 @@ class Projector(SketchHost):
         self._play_help = play_help.text
         self.invalidate()
 
+    def on_sketch(self, message: Sketch) -> None:
+        super().on_sketch(message)
+        if not self._has_setup:
+            self._has_setup = True
+            self.invalidate()
+
     def key_event(self, key: Key) -> None:
         super().key_event(key)
         if key.down and not self.shows_sketch and key.key in ("v", "f1"):
@@ -160,7 +166,8 @@ class Projector(SketchHost):
                 self.invalidate()
         else:
             self.surface.clear()
-            self.surface.show_image(captions.searching(framing.table_box[2:], self._problem), framing.table_box)
+            picture = captions.searching(framing.table_box[2:], self._problem, self._has_setup)
+            self.surface.show_image(picture, framing.table_box)
         if self.camera_view and self._depth:
             self._draw_camera_view(self._depth, framing)
 
@@ -173,11 +180,12 @@ class Projector(SketchHost):
         self.surface.show_image(picture, box)
 
     def _framing(self) -> Framing:
+        from overhand_nodes.projector.captions import keys_help
         from overhand_nodes.projector.display import Framing
 
         is_warped = self.warp and self._table is not None and self._table.projection is not None
         has_help = bool(self._play_help) if self.help is None else self.help
-        lines = tuple(filter(None, (self._play_help, KEYS_HELP))) if has_help and self._table else ()
+        lines = tuple(filter(None, (self._play_help, keys_help(self._has_setup)))) if has_help and self._table else ()
         return Framing(
             self.surface.size, self._game.rules if self._game else Rules(), is_warped, self.camera_view, lines
         )

@@ -61,8 +61,9 @@ class Painter:
             gl.glVertexAttribPointer(location, count, gl.GL_FLOAT, False, 9 * 4, offset * 4)
         self._shown: dict[Stroke, Mesh] = {}
 
-    def look_through(self, view: View, art_scale: float) -> None:
-        self._view, self._shown = view, {}
+    def look_through(self, view: View, art_scale: float, limits_px: tuple[int, int]) -> None:
+        """`repaint` will draw nothing to the right of these limits, or below them."""
+        self._view, self._limits_px, self._shown = view, limits_px, {}
         to_clip = np.array([[2 / view.size[0], 0, -1], [0, -2 / view.size[1], 1], [0, 0, 1]])
         self._to_clip = (to_clip @ view.matrix).T
         self._atlas.resize(view.px_per_mm * art_scale * SHARPNESS)
@@ -75,10 +76,9 @@ class Painter:
         """Make the target show these strokes on the background, given that it shows those of the last call."""
         before, after = self._shown, self._meshes(strokes)
         changed = [(after.get(stroke) or before[stroke]).bounds for stroke in before.keys() ^ after.keys()]
-        parts = [(0, 0, *target.size)] if everything else _merged(changed + _restacked(before, after))
+        parts = [(0, 0, *self._limits_px)] if everything else _merged(changed + _restacked(before, after))
         self._shown = after
-        for part in parts:
-            left, top, right, bottom = part
+        for left, top, right, bottom in [(0, 0, *target.size)] if everything else parts:
             target.copy_from(background, (left, top, right - left, bottom - top))
         gl.glEnable(gl.GL_SCISSOR_TEST)
         for part in parts:
@@ -124,8 +124,8 @@ class Painter:
         bounds = (
             max(floor((min(xs) + 1) * width / 2), 0),
             max(floor((1 - max(ys)) * height / 2), 0),
-            min(ceil((max(xs) + 1) * width / 2), width),
-            min(ceil((1 - min(ys)) * height / 2), height),
+            min(ceil((max(xs) + 1) * width / 2), self._limits_px[0]),
+            min(ceil((1 - min(ys)) * height / 2), self._limits_px[1]),
         )
         triangles = [first + corner for first in range(len(strip) - 2) for corner in range(3)]
         return Mesh(vertices[triangles].tobytes(), bounds)

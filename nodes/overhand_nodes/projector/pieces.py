@@ -47,7 +47,7 @@ def players_things(layout: Layout, game: Game, seat: GameSeat, bank: Pose) -> Th
             art = (
                 signs.score,
                 hand.total,
-                *wording.hand_caption(hand, is_active, count > 1),
+                *wording.hand_caption(hand, is_active),
                 area.size[0] + 6 * (count > 1),
             )
             pose = area.pose.at(0, reach_mm + 4 + sizes.SCORE_HEIGHT_MM / 2)

@@ -81,7 +81,9 @@ class Scene:
         layout, game = self.layout, self._game
         left_s = game.left_s(self._seats_ns) if game else None
         self._situations = [self._situation(number, left_s, time_s) for number in layout.seats]
-        labels = {label: art for now in self._situations for label, art in guidance.labels(now).items()}
+        labels: dict[Label, Art] = {}
+        for now in self._situations:
+            labels |= guidance.labels(now, layout.seats[now.seat.number].pose)
         headlines = {
             now.seat.number: guidance.headline(now, (min(layout.seats[now.seat.number].cards.size[0], 200), 120))
             for now in self._situations

@@ -2,8 +2,9 @@
 
 from fractions import Fraction
 
-from overhand_messages.game import CardHand, Game, Rules
-from overhand_nodes.projector.art.signs import Tone
+from overhand_messages.game import CardHand, Game, GameSeat, Rules
+from overhand_nodes.projector.art.signs import Captions, Tone
+from overhand_nodes.rendering.text import can_write
 
 PASSES = {"losses": "Collecting losses", "ties": "Returning ties", "wins": "Paying wins"}
 
@@ -31,30 +32,39 @@ def printed_rules(rules: Rules) -> tuple[str, str, str]:
     )
 
 
-def hand_caption(hand: CardHand, is_active: bool, is_split: bool) -> tuple[str, Tone]:
+def name(seat: GameSeat) -> str:
+    """A player's number would be mistaken for a seat's, so only a given name is shown."""
+    is_given = seat.name not in ("", f"Player {seat.player}")
+    return seat.name if is_given and can_write(seat.name, "bold") else f"Seat {seat.number}"
+
+
+def hand_caption(hand: CardHand, is_active: bool) -> tuple[Captions, Tone]:
+    staked = sum(stake.amount for stake in hand.stakes)
     match hand.outcome:
         case "bust" | "lose":
-            lost = -hand.net or sum(stake.amount for stake in hand.stakes)
-            return f"{hand.outcome.title()} −{amount(lost)}", "bad"
+            lost = f"−{amount(-hand.net or staked)}"
+            return (f"{hand.outcome.title()} {lost}", lost, "−"), "bad"
         case "win" | "blackjack":
-            return f"{hand.outcome.title()} +{amount(hand.net)}", "good"
+            won = f"+{amount(hand.net)}"
+            return (f"{hand.outcome.title()} {won}", won, "+"), "good"
         case "push":
-            return "Push", "plain"
+            return ("Push", "="), "plain"
     if hand.blackjack:
-        return "Blackjack!", "good"
-    staked = amount(sum(stake.amount for stake in hand.stakes))
-    caption = f"Bet {staked}" if not hand.soft else f"soft · {staked}" if is_split else f"soft · Bet {staked}"
-    return caption, "active" if is_active else "plain"
+        return ("Blackjack!", "!"), "good"
+    bet = amount(staked)
+    captions = (f"soft · Bet {bet}", f"soft · {bet}", "soft", "") if hand.soft else (f"Bet {bet}", "")
+    return captions, "active" if is_active else "plain"
 
 
-def dealer_caption(game: Game) -> tuple[str, Tone]:
+def dealer_caption(game: Game) -> tuple[Captions, Tone]:
     dealer = game.dealer
     state = "Dealer busts" if dealer.total > 21 else "Dealer has blackjack" if dealer.blackjack else "Dealer"
     if game.paused:
-        return "Paused", "active"
+        return ("The table is paused",), "active"
     if game.phase == "settling" and game.settlement_pass:
-        return PASSES[game.settlement_pass], "active"
-    return state, "active" if game.phase == "dealer" else "plain"
+        cause = "Bust · " if dealer.total > 21 else "Blackjack · " if dealer.blackjack else ""
+        return (cause + PASSES[game.settlement_pass],), "active"
+    return (state,), "active" if game.phase == "dealer" else "plain"
 
 
 def _odds(ratio: float) -> str:

@@ -15,9 +15,17 @@ FILES: dict[Face, str] = {"regular": "Lato-Regular.ttf", "bold": "Lato-Bold.ttf"
 WHITE = (255, 255, 255)
 
 
-@lru_cache(maxsize=64)
+@lru_cache(maxsize=12)  # each one maps the whole file again
 def font(size_px: float, face: Face = "regular") -> ImageFont.FreeTypeFont:
     return ImageFont.truetype(FOLDER / FILES[face], max(size_px, 1), layout_engine=ImageFont.Layout.BASIC)
+
+
+@lru_cache(maxsize=64)
+def can_write(text: str, face: Face = "regular") -> bool:
+    """Whether the font has every letter. It draws the same box for all that it lacks."""
+    typeface = font(24, face)
+    box = bytes(typeface.getmask("\uffff"))
+    return all(bytes(typeface.getmask(letter)) != box for letter in text)
 
 
 def text_image(text: str, size_px: float, colour: Colour = WHITE, face: Face = "regular") -> Rgba:

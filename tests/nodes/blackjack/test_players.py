@@ -77,3 +77,17 @@ def test_a_bad_command_changes_nothing(at, command, fields, complaint):
     assert (reply.id, reply.done) == (5, False)
     assert complaint in reply.text
     assert at.game == before
+
+
+def test_a_name_is_the_same_however_its_accents_were_typed(table):
+    at = table()
+    at.act(1, "bet", 10)
+    assert at.command("name", seat=1, name="E\u0301" * 20).done
+    assert at.game.seat(1).name == "É" * 20
+
+
+def test_a_pointless_move_is_refused_at_once_even_with_stakes_down(table):
+    at = table()
+    at.act(1, "bet", 10)
+    assert not at.command("move", seat=1, to_seat=1).done
+    assert not at.game.waiting

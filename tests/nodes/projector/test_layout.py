@@ -8,6 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from overhand_calibration import polygons
+from overhand_messages.game import Game, GameSeat
 from overhand_messages.gestures import Seats, SeatState
 from overhand_messages.hands import Hands
 from overhand_nodes.projector import fans, sizes
@@ -60,6 +61,9 @@ def check(scene, game):
     for (one, a), (other, b) in combinations(placed, 2):
         if one != other and dist(a.pose.point, b.pose.point) < (sum(a.size) + sum(b.size)) / 2:
             assert not a.touches(b)[0], f"{one} overlaps {other}"
+    for label, place in scene.labels.places.items():
+        nearest = min(scene.layout.seats.values(), key=lambda seat: dist(seat.pose.point, place.pose.point))
+        assert label.name != "plate" or nearest.number == label.seat, f"seat {label.seat}'s bankroll seems another's"
     names = {(label.seat, label.name) for label in scene.labels.places}
     for seat in game.seats:
         wanted = {*seat.legal} - {"bet"} | {"plate" if seat.player else None, seat.notice and "notice"} - {None}
@@ -132,6 +136,13 @@ def test_labels_leave_a_resting_hand_but_not_a_passing_one(seat):
     (arm,) = arms(scene.layout, covering.seats, Hands([]))
     assert scene.labels.places.keys() == home.keys()
     assert not any(place.touches(arm)[0] for place in scene.labels.places.values())
+
+
+def test_the_outer_seats_bankrolls_mirror_each_other():
+    scene = Scene(lay_out(make_table()))
+    scene.see_game(Game(seats=[GameSeat(number, number, "", 1000) for number in (1, 4)]), 0)
+    right, left = (place.pose for place in scene.labels.places.values())
+    assert (left.x, left.y) == pytest.approx((-right.x, right.y), abs=15)
 
 
 @given(st.integers(1, 800))

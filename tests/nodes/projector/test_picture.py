@@ -9,11 +9,14 @@ from overhand_calibration import homography
 from overhand_messages.game import Game, GameSeat
 from overhand_messages.gestures import Seats, SeatState
 from overhand_messages.hands import Hand, Hands
+from overhand_messages.sketch import Sketch
 from overhand_messages.table import ScanStatus
+from overhand_nodes.projector import captions
 from overhand_nodes.projector.art import cards, signs
 from overhand_nodes.projector.layout import lay_out
 from overhand_nodes.projector.scene import Scene
 from overhand_nodes.projector.sprites import Sprite
+from overhand_nodes.setup.node import OPEN_KEY
 from tests.nodes.projector.helpers import crowded_game, hand, make_table, nobody
 
 SIZE = {"width": 640, "height": 360}
@@ -107,6 +110,31 @@ def test_hands_are_drawn_only_where_there_are_no_real_ones(is_demo, tmp_path):
         bench.send("hands", OPEN_HAND)
         bench.send("seats", nobody())
         assert (picture(bench) != before).any() == is_demo
+
+
+@pytest.mark.parametrize("has_help", [True, False])
+def test_an_arm_stops_short_of_the_help(has_help, tmp_path):
+    with projector(tmp_path, help=has_help) as bench:
+        bench.send("table", make_table())
+        bench.send("seats", nobody())
+        before = picture(bench)
+        bench.send("hands", Hands([Hand(1, 2, (0, 0), (100, -380, 80), 5, [])]))
+        bench.send("seats", nobody())
+        is_changed = (picture(bench) != before).any(axis=(1, 2))
+    assert is_changed[-30:-15].all()
+    assert is_changed[-10:].any() != has_help
+
+
+def test_the_set_up_key_is_named_only_where_it_works(tmp_path):
+    assert f"{OPEN_KEY.upper()}: set-up" in captions.keys_help(has_setup=True)
+    assert "set-up" not in captions.keys_help(has_setup=False)
+    with projector(tmp_path, help=True) as bench:
+        bench.send("table", make_table())
+        bench.advance(0.1)
+        before = picture(bench)
+        bench.send("sketch", Sketch())
+        bench.advance(0.1)
+        assert (picture(bench)[-10:] != before[-10:]).any()
 
 
 def test_the_scanners_problem_is_shown_until_there_is_a_table(tmp_path):

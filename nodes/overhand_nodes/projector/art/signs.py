@@ -9,6 +9,9 @@ from overhand_nodes.projector.sizes import HINT_MM, NOTICE_MM, PLATE_MM, SCORE_H
 from overhand_nodes.rendering.text import Face, wrap
 
 Tone = Literal["plain", "active", "good", "bad"]
+#: The same news in ever fewer words.
+Captions = tuple[str, ...]
+SMALLEST_TEXT_MM = 14.0
 PLATE, RIM, MUTED = (12, 26, 24), (74, 106, 94), (190, 208, 198)
 TONES: dict[Tone, Ink] = {"plain": IVORY, "active": GOLD, "good": (126, 232, 150), "bad": (255, 138, 122)}
 HOW: dict[GestureName, str] = {
@@ -28,16 +31,18 @@ def lettering(px_per_mm: float, text: str, size_mm: float, face: Face) -> Canvas
     return canvas
 
 
-def score(px_per_mm: float, total: int, caption: str, tone: Tone, max_width_mm: float) -> Canvas:
-    """A hand's total in a disc, with a few words beside it."""
+def score(px_per_mm: float, total: int, captions: Captions, tone: Tone, max_width_mm: float) -> Canvas:
+    """A hand's total in a disc, beside the first caption that fits at a size that can be read."""
     height = SCORE_HEIGHT_MM
-    width = min(height + text_width_mm(caption, 18) + 14, max_width_mm)
+    room_mm = max(max_width_mm - height - 9, 1)
+    caption = next((text for text in captions if text_width_mm(text, SMALLEST_TEXT_MM) <= room_mm), captions[-1])
+    width = min(height + text_width_mm(caption, 18) + 14 * bool(caption), max_width_mm)
     canvas = Canvas(px_per_mm, width, height, supersampling=2)
     canvas.box((0, 0), (width, height), height / 2, PLATE, RIM if tone == "plain" else TONES[tone], 1)
     disc = ((height - width) / 2, 0)
     canvas.disc(disc, height / 2, TONES[tone])
     canvas.text(str(total), disc, 20, BLACK)
-    canvas.text(caption, (height / 2 - 2, 0), 18, TONES[tone], max_width_mm=max(width - height - 9, 1))
+    canvas.text(caption, (height / 2 - 2, 0), 18, TONES[tone], max_width_mm=room_mm)
     if tone == "active":  # a shape as well as a colour marks the hand in play
         canvas.box(disc, (height, height), 3, GOLD)
         canvas.text(str(total), disc, 20, BLACK)
@@ -64,8 +69,8 @@ def name_plate(px_per_mm: float, name: str, bankroll: str) -> Canvas:
     canvas = Canvas(px_per_mm, *PLATE_MM, supersampling=2)
     canvas.box((22, 0), (PLATE_MM[0] - 44, PLATE_MM[1] - 4), 8, PLATE, RIM, 1.1)
     room_mm, name = PLATE_MM[0] - 56, " ".join(name.split())[:40]
-    while text_width_mm(name, 14) > room_mm:
-        name = name[:-2] + "…"
+    while text_width_mm(name, SMALLEST_TEXT_MM) > room_mm:
+        name = name[:-2].rstrip() + "…"
     canvas.text(name, (22, -12), 16, MUTED, max_width_mm=room_mm)
     canvas.text(bankroll, (22, 10), 23, GOLD, max_width_mm=room_mm)
     return canvas
