@@ -25,6 +25,8 @@ LEAP_MM_S = 2300.0
 FOLLOWED_DEG = 60.0
 #: The open hand must be seen for this share of the stroke.
 OPEN_SHARE = 0.5
+#: Fingertips this near to one another have no gap between them.
+TOGETHER_MM = 22.0
 #: A stroke may not climb or fall more than this for each millimetre that it covers.
 SLOPE = 0.7
 #: A hand this many times its reach from the seat has left it.
@@ -181,6 +183,11 @@ class Sweeping(Stroking):
         if verdict and not verdict.fault:
             self._swept_s = sample.time_s
         return verdict
+
+    def _is_posed(self, sample: Sample) -> bool:
+        """Fingers that lie together are a flat hand, however few of them vision tells apart."""
+        together = len(sample.aim) > 1 and all(sample.aim[0].across_to(tip) < TOGETHER_MM for tip in sample.aim)
+        return sample.pose == "open" or together
 
     def interrupt(self, sample: Sample, done: GestureName | None = None) -> None:
         super().interrupt(sample, done)
