@@ -124,7 +124,7 @@ def _cells(output: Variable, knots: Iterable[float]) -> tuple[Floats, Floats]:
 
 
 def _is_top(heights: Floats) -> NDArray[np.bool_]:
-    return np.greater_equal(heights, heights.max() * (1 - 1e-9))
+    return heights >= float(heights.max()) * (1 - 1e-9)
 
 
 def _locate(method: str, xs: Floats, widths: Floats, heights: Floats) -> float:

@@ -21,7 +21,7 @@ class Shape:
 
 
 def polyline(points: Sequence[Point], peak_at_steps: bool = True) -> Shape:
-    """It keeps its first and last value beyond its ends. On a vertical side it is at the top, or else as on the left."""
+    """It keeps its first and last value beyond its ends. A vertical side has its top's value, or else its left's."""
     xs, ys = [x for x, _ in points], [y for _, y in points]
     if not all(a <= b for a, b in pairwise(xs)) or not all(0 <= y <= 1 for y in ys):
         raise ValueError("points in rising order, with degrees from 0 to 1")

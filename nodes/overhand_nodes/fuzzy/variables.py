@@ -84,7 +84,7 @@ def read_variables(block: Syntax, dialect: Dialect) -> dict[str, Variable]:
                 raise FclError(name.line, f"expected a new name for a term of {variable.name}, not {name} again")
             if len(variable.terms) == MAX_TERMS:
                 raise FclError(name.line, f"expected at most {MAX_TERMS} terms for {variable.name}")
-            variable.terms[str(name)] = read_term(name, body, scope, variable.method in ("average", "sum"))  # type: ignore[arg-type]
+            variable.terms[str(name)] = read_term(name, body, scope, variable.method in ("average", "sum"))
     return variables
 
 

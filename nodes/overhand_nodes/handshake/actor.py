@@ -43,6 +43,7 @@ class Actor:
         self.angles = REST.copy()
         self._party = Glide([*party.place, *party[1:]], 9.0)
         self._posture, self._fingers = Glide(self.posture, 8.5), Glide(fingers.LOOSE.ravel(), 30.0)
+        self._coming_posture = Glide(self.posture, 22.0)
         self._time_s = party.place.x_mm / 300  # so that no two breathe in step
         self._frames = kinematics.frames_of(self.angles)
         self._hand = self._hand_before = coordinates(self._frames[GRIP])
@@ -55,7 +56,7 @@ class Actor:
         place = Place(*character.position_mm, character.heading_deg, character.scale)
         self.party = self.party._replace(place=place)
         self._party.jump_to([*place, *self.party[1:]])
-        self._posture.jump_to([character.lean_deg, character.twist_deg, character.crouch_mm])
+        self._posture.jump_to(np.subtract((character.lean_deg, character.twist_deg, character.crouch_mm), self._sway()))
         self._fingers.jump_to(np.ravel(character.finger_bends))
         self.angles = np.radians(list(character.angles_deg.values())).clip(LOWEST, HIGHEST)
         self._note_pose()
@@ -71,6 +72,7 @@ class Actor:
         *place, dominance, shyness = self._party.values.tolist()
         self.party = Party(Place(*place), dominance, shyness)
         self._posture.step(self.wanted_posture, elapsed_s)
+        self._coming_posture.step(self.wanted_posture, elapsed_s)
         self._fingers.step(self.wanted_fingers.ravel(), elapsed_s)
         self._stand()
 
@@ -79,7 +81,9 @@ class Actor:
         end = _RESTING_GRIP if target is None else target.seen_from(self.chest)
         way_mm = min(math.dist(end[:3, 3], self._hand[:3]), 600)
         duration_s = (0.55 + way_mm / 800) * self.party.place.scale**0.25 * (1 + 0.25 * self.party.shyness)
-        self.stroke = Stroke(self._hand, (self._hand - self._hand_before) / self._elapsed_s, duration_s)
+        self.stroke = Stroke(
+            self._hand, (self._hand - self._hand_before) / self._elapsed_s, duration_s, 4 if target else 8
+        )
 
     def travel(self, target: Target) -> None:
         self.stroke.elapsed_s += self._elapsed_s
@@ -149,14 +153,16 @@ class Actor:
         """Early in a stroke, the arm aims from where the chest is going to be."""
         ahead = 1 - ease(self.stroke.progress)
         posture = Posture(
-            *(now + ahead * (then - now) for now, then in zip(self.posture, self.wanted_posture, strict=True))
+            *(now + ahead * (then - now) for now, then in zip(self.posture, self._coming_posture.values, strict=True))
         )
         return target.seen_from(self.party.place.frame() @ posture.chest())
 
-    def _stand(self) -> None:
-        lean_deg, twist_deg, crouch_mm = self._posture.values.tolist()
+    def _sway(self) -> Posture:
         breath = 2 * math.pi * _BREATHS_HZ * self._time_s
-        self.posture = Posture(lean_deg + 0.4 * math.sin(breath), twist_deg + 0.8 * math.sin(breath / 2.7), crouch_mm)
+        return Posture(0.4 * math.sin(breath), 0.8 * math.sin(breath / 2.7))
+
+    def _stand(self) -> None:
+        self.posture = Posture(*(self._posture.values + self._sway()).tolist())
         self.chest = self.party.place.frame() @ self.posture.chest()
 
     def _slacken(self, rates_hz: Array) -> None:

@@ -70,7 +70,7 @@ class Arbiter(Generic[Party]):
     def partner_of(self, party: int) -> Party | None:
         """The other's size, pose and traits, for as long as the two are engaged."""
         engagement = self.engagement_of(party)
-        return engagement and self._parties[engagement.asker + engagement.partner - party]
+        return self._parties[engagement.asker + engagement.partner - party] if engagement else None
 
     def take_news(self) -> list[Interaction]:
         news, self._news = self._news, []

@@ -65,7 +65,7 @@ class Greeting:
         self._enter("retreat")
 
     def describe(self) -> Characters:
-        state = self.engagement and self.engagement.state
+        state = self.engagement.state if self.engagement else None
         return Characters(self.phase, [actor.describe() for actor in self.actors], state=state)
 
     @property

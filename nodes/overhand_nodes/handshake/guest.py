@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 
 
 class SimulatedGuest(RigNode):
-    """A simulated camera over a person who holds a hand out to the dealer, shakes it and takes it back, over and over."""
+    """A simulated camera over a person who holds a hand out to the dealer, shakes it and takes it back."""
 
     def setup(self) -> None:
         super().setup()

@@ -22,6 +22,7 @@ _HEIGHT_MM = 1005.0  # at which a character of scale 1 likes to shake hands
 _AHEAD_MM = (330.0, 620.0)  # between which it can, from where it stands
 _TILT_DEG, _ROLL_DEG, _PULL = 13.3, 28.0, 0.07  # for the greatest difference in dominance
 _MAX_LEAN_DEG, _MAX_CROUCH_MM, _MAX_TWIST_DEG = 48.0, 380.0, 40.0
+_FACING_DEG = 60.0  # the furthest to one side that it shakes hands
 _COMFORT = 0.89  # of its reach, beyond which a character leans in
 _EASY_ELBOW = np.radians([28, 136])  # an arm that is straighter or more folded has no play left
 _READY = REST + np.radians([0, 0, 25, 0, 15, 35, -10, 0, 0])
@@ -72,7 +73,7 @@ def plan(first: Party, second: Party) -> Meeting:
         miss_at_start = miss_mm(grips, np.zeros(3))
         elbows = [chest[:3] @ kinematics.frames_of(arm)[ELBOW, :, 3] for chest, arm in zip(chests, arms, strict=True)]
     miss_at_top = miss_mm(grips, shake_mm(elbows[0], elbows[1], first.dominance - second.dominance))
-    is_facing = all(abs(_bearing_deg(party.place, point)) < 80 for party in (first, second))
+    is_facing = all(abs(_bearing_deg(party.place, point)) < _FACING_DEG for party in (first, second))
     has_room = math.dist(first.place[:2], second.place[:2]) > 220 * (first.place.scale + second.place.scale)
     return Meeting(grips, postures, is_facing and has_room and max(miss_at_start, miss_at_top) < 3)
 

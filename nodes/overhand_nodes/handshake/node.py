@@ -36,23 +36,23 @@ Answer = Literal["accept", "decline", "ignore"]
 class Handshake(Node):
     """Two characters who greet each other. Every parameter can be changed while they do."""
 
-    first_controller: Controller = "jacobian"
+    first_controller: Controller = "jacobian"  # a change waits until the arm is at rest
     first_scale: Scale = 1.0  # 1 is 1.75 m tall
-    first_dominance: Trait = 0.5
-    first_shyness: Trait = 0.0
+    first_dominance: Trait = 0.5  # draws the meeting point and the shake toward it, and turns its palm down
+    first_shyness: Trait = 0.0  # turns its palm up, and slows its answers and its arm
     first_position_mm: tuple[Coordinate, Coordinate] | None = None  # by default, a comfortable way along -x
     first_heading_deg: Heading = 0.0  # anticlockwise from the x axis
     first_answer: Answer = "accept"  # to a request; `ignore` leaves it to the topic `intents`
     first_rules: ReadOnlyPath | None = None  # a folder of .fcl files that replace the fuzzy controller's own
 
-    second_controller: Controller = "jacobian"
-    second_scale: Scale = 1.0
-    second_dominance: Trait = 0.5
-    second_shyness: Trait = 0.0
+    second_controller: Controller = "jacobian"  # as for the first
+    second_scale: Scale = 1.0  # as for the first
+    second_dominance: Trait = 0.5  # as for the first
+    second_shyness: Trait = 0.0  # as for the first
     second_position_mm: tuple[Coordinate, Coordinate] | None = None  # by default, a comfortable way along x
-    second_heading_deg: Heading = 180.0
-    second_answer: Answer = "accept"
-    second_rules: ReadOnlyPath | None = None
+    second_heading_deg: Heading = 180.0  # as for the first
+    second_answer: Answer = "accept"  # as for the first
+    second_rules: ReadOnlyPath | None = None  # as for the first
 
     first_is_user: bool = False  # whether its hand follows the topic `glove`
     pause_s: Annotated[float, Meta(ge=0)] | None = 1.5  # after which they take turns to greet; null waits for a key

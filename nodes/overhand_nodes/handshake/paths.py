@@ -56,11 +56,12 @@ def frame_at(place: Array) -> Array:
 
 @dataclass
 class Stroke:
-    """One movement of the hand, in the chest's frame. It starts at the hand's speed, and stops at an end that may move."""
+    """One movement of the hand, in the chest's frame. It starts at the hand's speed, and its end may move."""
 
     start: Array  # coordinates
     velocity: Array
     duration_s: float
+    braking: int = 4  # how soon it loses the speed that it starts with
     elapsed_s: float = 0.0
 
     @property
@@ -70,12 +71,12 @@ class Stroke:
     def goal(self, end: Array) -> Array:
         if self.progress >= 1:
             return end
-        last, lead = coordinates(end), self.velocity * self.duration_s / 6
+        last = coordinates(end)
         # A hand swings about its elbow, so its path bows ahead of the straight line, and away from the other's.
         rise_mm = last[2] - self.start[2]
         bow = (self.start + last) / 2 + np.array([0.25, 0.3, -0.2, 0, 0, 0]) * abs(rise_mm)
-        coasting = [self.start, self.start + lead, self.start + 2 * lead]
-        return frame_at(bezier([*coasting, bow, last, last, last], self.progress))
+        coasting = self.velocity * self.elapsed_s * (1 - self.progress) ** self.braking
+        return frame_at(bezier([*[self.start] * 3, bow, *[last] * 3], self.progress) + coasting)
 
 
 class Glide:

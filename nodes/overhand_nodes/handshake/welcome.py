@@ -10,7 +10,7 @@ from overhand_nodes.handshake.greeting import Greeting
 from overhand_nodes.handshake.paths import Glide, Target, ease
 
 #: Toward the dealer, in the working volume's units: past the first, the hand is offered; behind the second, it is not.
-OFFERED, WITHDRAWN = 0.3, 0.0
+OFFERED, WITHDRAWN = 0.3, 0.1
 _MEETING = np.array([0.0, 0.0, 0.5])
 #: What the volume's right, up and ahead stand for, and how far from the meeting point both arms can go in each.
 _SIZE_MM, _LOW_MM, _HIGH_MM = (150, 170, 170), (-110, -70, -200), (110, 230, 70)
@@ -107,7 +107,7 @@ class Welcome(Greeting):
         return self.meeting.is_in_reach and (self.phase != "approach" or self.phase_s < _GIVING_UP_S)
 
     def _is_over(self) -> bool:
-        return self.phase_s > _HOLD_S
+        return self.phase_s > _HOLD_S or self.actors[1].is_strained
 
     def _rest(self) -> None:
         self._move_user()

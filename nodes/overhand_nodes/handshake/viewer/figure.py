@@ -50,11 +50,12 @@ class Figure:
         self._head = self._turn_head(apply(np.linalg.inv(self._frame), gaze_mm), posture, character.scale)
 
     def things(self, is_fine: bool) -> list[Thing]:
-        look, skin = self._look, hand_skin.skin(self._look.skin, cuff=None)
-        rough_skin = skin.rough or skin
+        look = self._look
+        meshes = wardrobe.body(look), wardrobe.face(look), hand_skin.skin(look.skin, cuff=None)
+        rough_body, rough_face, rough_skin = (mesh.rough or mesh for mesh in meshes)
         things = [
-            Thing(wardrobe.body(look, 17 if is_fine else 32), _CLOTH, self._frame, self._bones),
-            Thing(wardrobe.face(look, 6.5 if is_fine else 13), Material(shadowed=False), self._head),
+            Thing(meshes[0] if is_fine else rough_body, _CLOTH, self._frame, self._bones),
+            Thing(meshes[1] if is_fine else rough_face, Material(shadowed=False), self._head),
             Thing(rough_skin, _CLOTH, self._hands[0], self._fingers[0]),
             Thing(rough_skin, _CLOTH, self._hands[1], self._fingers[1]),
         ]

@@ -51,14 +51,22 @@ DEALER = replace(
 
 
 @cache
-def body(look: Look, cell_mm: float) -> Mesh:
+def body(look: Look) -> Mesh:
     """All but the head and the hands, skinned to the bones."""
-    return merge(_top(look, cell_mm), _trousers(look, 1.2 * cell_mm), *_trimmings(look, cell_mm))
+    return replace(_body(look, 17), rough=_body(look, 34))
 
 
 @cache
-def face(look: Look, cell_mm: float) -> Mesh:
+def face(look: Look) -> Mesh:
     """In the frame of `head.head`."""
+    return replace(_face(look, 6.5), rough=_face(look, 15))
+
+
+def _body(look: Look, cell_mm: float) -> Mesh:
+    return merge(_top(look, cell_mm), _trousers(look, 1.2 * cell_mm), *_trimmings(look, cell_mm))
+
+
+def _face(look: Look, cell_mm: float) -> Mesh:
     plain = head.head(look.skin, look.hair, cell_mm)
     if not look.has_long_hair:
         return plain
