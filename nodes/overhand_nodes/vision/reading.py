@@ -1,7 +1,8 @@
 """From the outlines of a frame's hands to their fingers. The networks take all the hands at once."""
 
 import math
-from itertools import accumulate, pairwise
+from collections.abc import Iterator
+from itertools import accumulate
 from typing import NamedTuple
 
 import numpy as np
@@ -14,6 +15,8 @@ from overhand_nodes.vision.palm import Palm
 from overhand_nodes.vision.sighting import Finger, Sighting
 
 MOST_HIDDEN = 0.25  # of a hand's edge; with more it may be an arm that passes out of sight
+FINGER_SHARE, BUNDLE_SHARE, CROWDING_ODDS = 0.15, 1.5, 0.14
+_MIRROR = np.array([-1.0, 1.0, 1.0, 1.0])
 
 
 class Candidate(NamedTuple):
@@ -32,22 +35,14 @@ class Candidate(NamedTuple):
 def read_hands(view: View, candidates: list[Candidate]) -> list[Sighting]:
     if not candidates:
         return []
-    networks = trained_networks()
-    points, tops, features = zip(*(peaks.find_peaks(each.outline, each.palm) for each in candidates), strict=True)
-    starts = [0, *accumulate(map(len, tops))]
-    shares, likelihoods = networks.count_fingers(np.concatenate(features), np.array(starts[:-1], np.int32))
-    totals = likelihoods.argmax(axis=1).tolist()
-    fingers = [
-        peaks.place_fingers(points[number], tops[number], shares[start:end], totals[number], candidates[number].palm)
-        for number, (start, end) in enumerate(pairwise(starts))
-    ]
+    fingers, likelihoods = zip(*_count(candidates), strict=True)
     located = [
         heights.locate(view, each.frame, each.palm, rows, each.limb[limbs.HEIGHT])
         for each, rows in zip(candidates, fingers, strict=True)
     ]
-    corrections = iter(networks.tip(np.concatenate([tip_features for _, tip_features in located])).tolist())
+    corrections = iter(trained_networks().tip(np.concatenate([tip_features for _, tip_features in located])).tolist())
     sightings = []
-    for each, rows, (places, _), chances in zip(candidates, fingers, located, likelihoods.tolist(), strict=True):
+    for each, rows, (places, _), chances in zip(candidates, fingers, located, likelihoods, strict=True):
         limb, (palm, wrist, *tips) = each.limb.tolist(), places.tolist()
         sighting = Sighting(
             pixel=(palm[heights.COLUMN], palm[heights.ROW]),
@@ -62,6 +57,27 @@ def read_hands(view: View, candidates: list[Candidate]) -> list[Sighting]:
         )
         sightings.append(sighting)
     return sightings
+
+
+def _count(candidates: list[Candidate]) -> Iterator[tuple[Floats, list[float]]]:
+    """Each hand's fingers, and the likelihoods of 0 to 5. A hand's mirror image gives a second opinion."""
+    hands = [(each.outline, each.palm) for each in candidates]
+    hands += [(outline[::-1] * _MIRROR, _mirrored(palm)) for outline, palm in hands]
+    points, tops, features = zip(*(peaks.find_peaks(*hand) for hand in hands), strict=True)
+    starts = [0, *accumulate(map(len, tops))]
+    shares, opinions = trained_networks().count_fingers(np.concatenate(features), np.array(starts[:-1], np.int32))
+    agreed = np.sqrt(opinions[: len(candidates)] * opinions[len(candidates) :]) + 1e-9
+    for number, odds in enumerate(agreed.tolist()):
+        own = shares[starts[number] : starts[number + 1]]
+        # More fingers than there are peaks for is believed less, unless some peak looks like a bundle.
+        room = sum(5 if share > BUNDLE_SHARE else share > FINGER_SHARE for share in own.tolist())
+        odds = [each * (CROWDING_ODDS if total > room else 1) for total, each in enumerate(odds)]
+        rows = peaks.place_fingers(points[number], tops[number], own, odds.index(max(odds)), candidates[number].palm)
+        yield rows, [each / sum(odds) for each in odds]
+
+
+def _mirrored(palm: Palm) -> Palm:
+    return palm._replace(x=-palm.x, wrist_x=-palm.wrist_x, turn=-palm.turn)
 
 
 def _finger(palm: Palm, row: list[float], place: list[float], correction: list[float]) -> Finger:
