@@ -1,7 +1,9 @@
 """What a node class declares: its parameters, inputs, outputs and timers."""
 
 import copy
+import dataclasses
 import inspect
+import math
 import sys
 import typing
 from dataclasses import dataclass
@@ -11,8 +13,9 @@ from typing import Any, ClassVar
 import msgspec
 
 from overhand.errors import UserError
-from overhand.message import Message
+from overhand.message import Delivery, Message
 from overhand.node import READ_ONLY, Node, Output
+from overhand.schema import describe
 
 REQUIRED: Any = object()
 _RESERVED = {*dir(Node), *Node.__annotations__}
@@ -82,27 +85,60 @@ def interface_of(node_class: type[Node]) -> Interface:
 
 
 def _read(node_class: type[Node]) -> Interface:
+    if dataclasses.is_dataclass(node_class) or _needs_arguments(node_class):
+        raise TypeError("the runtime makes a node and sets its parameters; use `setup`, not @dataclass or __init__")
     found = Interface(node_class, {}, {}, {}, {})
     for name, annotation in _public_annotations(node_class).items():
+        default = getattr(node_class, name, REQUIRED)
         if name in _RESERVED:
-            raise TypeError(f"'{name}' belongs to the runtime; choose another name")
+            raise TypeError(
+                f"'{name}' belongs to the runtime; {'drop its annotation' if name == 'role' else 'rename it'}"
+            )
+        if isinstance(default, dataclasses.Field | type(msgspec.field())):
+            raise TypeError(f"give '{name}' its default directly, as in `= []`: each node gets a copy")
         if annotation is Output or typing.get_origin(annotation) is Output:
             declared = next(iter(typing.get_args(annotation)), None)
             found.outputs[name] = _message_type(declared, f"output '{name}' must be an Output[SomeMessage]")
         else:
-            found.parameters[name] = Parameter(annotation, getattr(node_class, name, REQUIRED))
-    for name, method in inspect.getmembers(node_class, inspect.isfunction):
-        if (hz := getattr(method, "timer_hz", None)) is not None:
-            if hz not in found.parameters and (isinstance(hz, str) or not hz > 0):
-                raise TypeError(f"the rate of '{name}' must be above zero or name a parameter, not {hz!r}")
-            found.timers[name] = hz
-        elif name.startswith("on_"):
-            hints = [hint for argument, hint in typing.get_type_hints(method).items() if argument != "return"]
-            declared = hints[0] if len(hints) == 1 else None
-            message_type = _message_type(declared, f"'{name}' must take one argument, annotated with a Message type")
-            is_optional = message_type.always_optional or getattr(method, "optional", False)
-            found.inputs[name.removeprefix("on_")] = Input(message_type, is_optional)
+            found.parameters[name] = Parameter(annotation, default)
+    for name, member in inspect.getmembers(node_class):
+        if typing.get_origin(member) is Output:
+            raise TypeError(f"declare the output with a colon: `{name}: Output[...]`")
+        if inspect.isfunction(member):
+            _read_method(found, name, member)
     return found
+
+
+def _needs_arguments(node_class: type[Node]) -> bool:
+    try:
+        inspect.signature(node_class).bind()
+    except TypeError:
+        return True
+    return False
+
+
+def _read_method(found: Interface, name: str, method: Any) -> None:
+    def mark(key: str) -> Any:
+        """An override keeps the decorators of the method that it replaces."""
+        marks = (getattr(vars(base).get(name), key, None) for base in found.node_class.__mro__)
+        return next((each for each in marks if each is not None), None)
+
+    hz, is_handler = mark("timer_hz"), name.startswith("on_")
+    is_deferred = inspect.iscoroutinefunction(method) or inspect.isgeneratorfunction(method)
+    if is_deferred and (hz is not None or is_handler or name in _RESERVED):
+        raise TypeError(f"'{name}' must be a plain method, with no `async` or `yield`")
+    if hz is not None:
+        rate = found.parameters[hz].default if hz in found.parameters else hz
+        if rate is not REQUIRED and not (isinstance(rate, int | float) and 0 < rate < math.inf):
+            raise TypeError(f"the rate of '{name}' must be above zero, or name a parameter that is, not {rate!r}")
+        found.timers[name] = hz
+    elif is_handler:
+        hints = [hint for argument, hint in typing.get_type_hints(method).items() if argument != "return"]
+        declared = hints[0] if len(hints) == 1 else None
+        message_type = _message_type(declared, f"'{name}' must take one argument, annotated with a Message type")
+        found.inputs[name.removeprefix("on_")] = Input(
+            message_type, message_type.always_optional or bool(mark("optional"))
+        )
 
 
 def _public_annotations(node_class: type[Node]) -> dict[str, Any]:
@@ -119,4 +155,7 @@ def _public_annotations(node_class: type[Node]) -> dict[str, Any]:
 def _message_type(declared: Any, complaint: str) -> type[Message]:
     if not (isinstance(declared, type) and issubclass(declared, Message)):
         raise TypeError(complaint)
+    if "delivery" in declared.__struct_fields__ or not isinstance(declared.delivery, Delivery):
+        raise TypeError(f"in {declared.__name__}, write `delivery = Delivery.LATCHED` or NEWEST, with no annotation")
+    describe("", declared)  # refuses fields that cannot be sent
     return declared

@@ -1,6 +1,5 @@
 """A whole graph in one process on a virtual clock: no drops, and the same result every time."""
 
-import dataclasses
 import heapq
 import itertools
 from collections import deque
@@ -62,7 +61,12 @@ class Lockstep:
     def __exit__(self, *error: object) -> None:
         with ExitStack() as stack:
             for runner in reversed(self.runners.values()):
-                stack.callback(runner.node.teardown)
+                stack.callback(self._tear_down, runner)
+
+    def _tear_down(self, runner: Runner) -> None:
+        blamed, self.busy = self.busy, runner.placed.name
+        runner.node.teardown()
+        self.busy = blamed
 
     @property
     def is_idle(self) -> bool:
@@ -145,7 +149,7 @@ class Lockstep:
                 old.set_parameter(change.parameter, change.spec.params[change.parameter])
                 continue
             old.node.teardown()
-            new = self.runners[name] = self._set_up(dataclasses.replace(old.placed, spec=change.spec))
+            new = self.runners[name] = self._set_up(GraphNode(name, change.spec))
             new.sent = old.sent
             new.start(change.first_ns, old.latched_outputs.values(), crashed=change.kind == "restart")
             self._down_until_ns[name] = change.first_ns if change.kind == "restart" else 0

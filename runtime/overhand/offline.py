@@ -68,7 +68,7 @@ def run_offline(
                     engine.run_until(min(engine.now_ns + STEP_NS, end_ns))
         except Exit:
             raise
-        except Exception as error:
+        except (Exception, SystemExit) as error:
             if error is output.failure:
                 raise
             traceback.print_exc()

@@ -53,11 +53,19 @@ def locate(use: str, folder: Path) -> str:
     return f"{path}:{class_name.strip()}"
 
 
-def load_node_class(use: str) -> type[Node]:
-    """The class behind a canonical name."""
+def read_source(use: str) -> bytes | None:
+    """A node file's text as it is now; None for an installed type."""
+    try:
+        return Path(use.rpartition(":")[0]).read_bytes() if is_file_type(use) else None
+    except OSError as error:
+        raise UserError(f"cannot read {error.filename}: {error.strerror}") from None
+
+
+def load_node_class(use: str, source: bytes | None = None) -> type[Node]:
+    """The class behind a canonical name. `source` stands in for what its file holds now."""
     if is_file_type(use):
         file, _, class_name = use.rpartition(":")
-        members = vars(_import_file(Path(file)))
+        members = vars(_import_file(Path(file), source or read_source(use) or b""))
         classes = {name: each for name, each in members.items() if isinstance(each, type) and issubclass(each, Node)}
         classes.pop("Node", None)
         return classes[names.choose(class_name, classes, f"node class in {Path(file).name}:")]
@@ -65,9 +73,8 @@ def load_node_class(use: str) -> type[Node]:
     return node_class
 
 
-def _import_file(path: Path) -> ModuleType:
+def _import_file(path: Path, source: bytes) -> ModuleType:
     """Import a user's file, afresh if it has been edited. Files beside it can be imported from it."""
-    source = path.read_bytes()
     name = f"overhand_file_{hashlib.sha256(bytes(path) + source).hexdigest()[:12]}"
     if name not in sys.modules:
         if str(path.parent) not in sys.path:
@@ -76,7 +83,7 @@ def _import_file(path: Path) -> ModuleType:
         module.__file__ = str(path)
         try:
             exec(compile(source, path, "exec", dont_inherit=True), vars(module))
-        except Exception as error:
+        except (Exception, SystemExit) as error:
             del sys.modules[name]
             lines = [step.lineno for step in traceback.extract_tb(error.__traceback__) if step.filename == str(path)]
             line = lines[-1] if lines else getattr(error, "lineno", 1)

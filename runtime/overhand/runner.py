@@ -6,7 +6,6 @@ from functools import partial
 from typing import Any
 
 from overhand.codec import BadMessage, Decoder, encode
-from overhand.errors import Exit
 from overhand.graph.model import GraphNode
 from overhand.message import Delivery, Header, Message, Packet
 from overhand.node import Context, Node, Output
@@ -134,7 +133,7 @@ class Runner:
         setattr(self.node, name, self._interface.parameters[name].convert(value, strict=False))
         try:
             self.node.retune(name)
-        except Exit:
+        except Exception:
             setattr(self.node, name, before)
             raise
         if name in self._interface.timers.values():

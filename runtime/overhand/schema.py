@@ -13,12 +13,17 @@ from overhand.message import Message, Topic
 Schema = dict[str, Any]
 
 
-@cache
 def describe(name: str, message_type: type[Message]) -> Topic:
     """A topic that carries `message_type`."""
+    kind: type = message_type
+    return Topic(name, message_type.__name__, message_type.delivery, _schema_of(kind))
+
+
+@cache
+def _schema_of(message_type: type) -> str:
     schema = msgspec.json.schema(message_type, schema_hook=_array_schema)
     schema["extends"] = [base.__name__ for base in message_type.__mro__[1:] if issubclass(base, Message)][:-1]
-    return Topic(name, message_type.__name__, message_type.delivery, msgspec.json.encode(schema).decode())
+    return msgspec.json.encode(schema).decode()
 
 
 def _array_schema(annotation: Any) -> Schema:

@@ -3,6 +3,7 @@
 import json
 import subprocess
 
+import psutil
 import pytest
 
 from tests.conftest import COMMAND
@@ -60,6 +61,24 @@ def test_a_swap_picks_up_an_edited_file(overhand, tmp_path):
         assert json_lines(overhand("topic", "echo", "scaled", "-n", 1))[0]["data"]["value"] == 42
 
 
+def test_a_broken_edit_disturbs_nothing_and_swapping_it_in_is_undone(overhand, tmp_path):
+    source = tmp_path / "toys.py"
+    with Launched(tmp_path, "chain.yaml") as run:
+        overhand("param", "set", "scale.factor=2")
+        text = source.read_text()
+        source.write_text(text + "def oops(")
+        psutil.Process(run.nodes["scale"].pid).kill()
+        wait_for(lambda: run.nodes["scale"].restarts and run.is_healthy())
+        assert "cannot be imported" in overhand("swap", "scale", "toys.py:Scale", status=2).stderr
+        source.write_text(text.replace("self.factor", "self.facter"))
+        overhand("swap", "scale", "toys.py:Scale", status=None)
+        wait_for(lambda: "going back" in run.output and run.is_healthy())
+        run.wait_for_more("sum", "total")
+        assert overhand("param", "get", "scale.factor").stdout == "2.0\n"
+        assert "OverflowError" in overhand("param", "set", "sum.step=1e99", status=2).stderr
+        run.wait_for_more("sum", "total")
+
+
 def test_a_node_that_sends_the_wrong_type_is_named_and_stops_nobody(overhand, tmp_path):
     with Launched(tmp_path, "chain.yaml") as run:
         source = tmp_path / "toys.py"
@@ -72,12 +91,14 @@ def test_a_node_that_sends_the_wrong_type_is_named_and_stops_nobody(overhand, tm
 def test_a_shadow_reports_disagreements_and_changes_nothing(overhand, tmp_path):
     with Launched(tmp_path, "chain.yaml", "--record", "run.mcap") as run:
         processes = len(run.descendants())
-        assert "no differences" in overhand("swap", "scale", "toys.py:Scale", "--shadow", "--duration", 2).stdout
+        same = overhand("swap", "sum", "toys.py:Sum", "--shadow", "--duration", 2, "--json", status=None)
+        assert json.loads(same.stdout)["topics"]["total"]["different"] == 0
         done = overhand("swap", "scale", "toys.py:Negate", "--shadow", "--duration", 2, "--json", status=1)
         report = json.loads(done.stdout)["topics"]["scaled"]
         assert report["different"] == report["compared"] > 0
         assert "ZeroDivisionError" in overhand("swap", "scale", "toys.py:Faulty", "--shadow", status=1).stderr
         wait_for(lambda: len(run.descendants()) == processes)
+    assert "fell behind" not in run.output
     assert all(each["value"] >= 0 for each in fields(tmp_path / "run.mcap", "scaled"))
 
 
@@ -107,8 +128,9 @@ def test_a_recording_begun_late_and_a_mark_both_rerun_by_themselves(overhand, tm
         run.wait_for_more("sum", "total")
         overhand("record", "late.mcap", "--duration", 1)
         overhand("record", "one.mcap", "--duration", 0.5, "--topics", "scaled")
-        overhand("mark", "that was wrong")
-        (marked,) = wait_for(lambda: list(tmp_path.glob("mark-*.mcap")))
+        said = overhand("mark", "that was wrong").stdout
+        (marked,) = tmp_path.glob("mark-*.mcap")
+        assert str(marked) in said
     assert not fields(tmp_path / "one.mcap", "counts") and fields(tmp_path / "one.mcap", "scaled")
     assert fields(tmp_path / "late.mcap", "setting") == [{"total": 7}]
     overhand("rerun", "late.mcap", *NAMED_AGAIN, "-o", "again.mcap")

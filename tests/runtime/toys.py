@@ -83,6 +83,7 @@ class Sum(Node):
     def setup(self):
         if self.step < 0:
             raise UserError("the step cannot be negative")
+        np.int64(round(self.step))  # overflows for a huge step
         self._step, self._total = self.step, 0.0
 
     def resume(self, *, crashed):

@@ -132,7 +132,7 @@ def follow_shadow(name: str | None, swap: Swap, duration_s: float | None, *, as_
         member.on_request = on_request
         member.join()
         start_ns = reached_ns = member.ask(swap, int, SETUP_S + 30)
-        deadline_s = time.monotonic() + (duration_s or float("inf"))
+        deadline_s = time.monotonic() + (float("inf") if duration_s is None else duration_s)
         while member.is_running and time.monotonic() < deadline_s:
             for packet in member.poll(0.2):
                 is_shadow, packet.topic = packet.topic.startswith(SHADOW), packet.topic.removeprefix(SHADOW)

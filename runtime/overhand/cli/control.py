@@ -1,6 +1,7 @@
 """Acting on a running graph: `swap`, `param`, `record`, `play` and `mark`."""
 
 import time
+from contextlib import suppress
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -10,7 +11,7 @@ from typer import Argument, Option
 from overhand import names
 from overhand.cli import options as shared
 from overhand.cli.recordings import print_json
-from overhand.errors import UserError
+from overhand.errors import Fatal, Finished, UserError
 
 param = typer.Typer(help="Read or change a running node's parameters.")
 _TAKES_NEGATIVE_NUMBERS = {"ignore_unknown_options": True}
@@ -34,6 +35,8 @@ def swap(
     from overhand.live.supervisor import SETUP_S
 
     request = Swap(node, use, [option.removeprefix(f"{node}.") for option in set_ or ()], str(Path.cwd()), shadow)
+    if not shadow and (json or duration is not None):
+        raise UserError("--duration and --json go with --shadow")
     if shadow:
         follow_shadow(name, request, duration, as_json=json)
     else:
@@ -85,6 +88,7 @@ def record(
     from overhand import home
     from overhand.changes import CHANGES
     from overhand.live.guest import describe_run, guest
+    from overhand.live.protocol import Settle
     from overhand.live.recorder import Tape
     from overhand.recording.format import Stored
     from overhand.recording.writer import Writer, check_target
@@ -96,13 +100,21 @@ def record(
     with shared.interruption() as interrupted, guest(name, "record", (), kept and [*kept, CHANGES.name]) as member:
         session = member.join()
         manifest, deadline_ns = session.manifest, time.monotonic_ns() + duration_ns
-        manifest.start_ns = session.now_ns
+        manifest.start_ns = last_ns = session.now_ns
         tape = Tape(Writer(file, manifest, home.snapshot(Path(session.home)), force=force), file, kept)
         try:
             while member.is_running and not (interrupted.is_set() or tape.trouble):
-                tape.write([Stored.of(packet) for packet in member.poll(0.1)], member.topics)
+                messages = [Stored.of(packet) for packet in member.poll(0.1)]
+                last_ns = max([last_ns, *(message.origin_ns for message in messages)])
+                tape.write(messages, member.topics)
                 if time.monotonic_ns() > deadline_ns:
                     break
+            with suppress(Finished):  # what the last inputs caused belongs in the recording too
+                progress = [(source, topic, seq + 1) for (source, topic), (seq, _) in member.tally.seen.items()]
+                member.ask(Settle(progress), Any)
+                tape.write(
+                    [Stored.of(each) for each in member.poll(0.05) if each.header.origin_ns <= last_ns], member.topics
+                )
         finally:
             tape.close()
     if tape.trouble:
@@ -149,7 +161,13 @@ def play(
 
 def mark(note: Annotated[str, Argument(help="What went wrong.")] = "", name: shared.Name = None) -> None:
     """Mark this moment and save the last minute, in the folder where the graph was launched. F8 does the same."""
-    from overhand.live.guest import publish
+    from overhand.live.guest import describe_run, publish
     from overhand.message import Mark
 
+    before, deadline_s = describe_run(name).last_mark, time.monotonic() + 30
     publish(name, "marks", Mark(note))
+    while (outcome := describe_run(name).last_mark) == before and time.monotonic() < deadline_s:
+        time.sleep(0.1)
+    if not outcome.startswith("marked") or outcome == before:
+        raise Fatal(outcome if outcome != before else "the mark was not saved in time")
+    print(outcome)

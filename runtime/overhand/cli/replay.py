@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import logging
 import math
 import tempfile
 from contextlib import ExitStack
@@ -20,6 +21,8 @@ if TYPE_CHECKING:
     from overhand.live.player import Playback
     from overhand.plan import Plan
     from overhand.recording.reader import Recording
+
+log = logging.getLogger(__name__)
 
 
 def rerun(
@@ -56,14 +59,20 @@ def rerun(
         if output:
             check_target(output, force, [file])
         remade, baseline = list(plan.graph.without(Role.WINDOW).published), file
-        if diff and recording.topics.keys().isdisjoint(remade):
-            if not (use or set_):
-                raise UserError(
-                    f"{file} holds none of these nodes' results; add --use or --set, to compare with and without"
-                )
-            baseline = Path(scratch, "before.mcap")
-            unchanged = plan_rerun(recording, graph, shared.comma_list(only), Options(seed=seed), window[0])
-            _run(unchanged, window, baseline, remade, pdb)
+        has_results = not recording.topics.keys().isdisjoint(remade)
+        # Nodes that start in mid-run lack the recorded ones' past, so only two such starts compare fairly.
+        if diff and (window[0] or not has_results):
+            try:
+                if not (use or set_):
+                    raise UserError("add --use or --set, to compare runs with and without it")
+                unchanged = plan_rerun(recording, graph, shared.comma_list(only), Options(seed=seed), window[0])
+            except UserError as reason:
+                if not has_results:
+                    raise UserError(f"{file} holds none of these nodes' results; {reason}") from None
+                log.warning("the nodes start afresh at %.1f s, which alone can make them differ", window[0] / 1e9)
+            else:
+                baseline = Path(scratch, "before.mcap")
+                _run(unchanged, window, baseline, remade, pdb)
         result = output or (Path(scratch, "after.mcap") if diff else None)
         _run(plan, window, result, None if output else remade, pdb)
         if diff and result:

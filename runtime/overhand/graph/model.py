@@ -33,11 +33,13 @@ class GraphNode:
     spec: NodeSpec
     place: str = ""  # where the user defined it
     remap_places: dict[str, str] = field(default_factory=dict)
+    #: A node file's text when the graph was checked. Edits take effect at a swap, and never at a restart.
+    source: bytes | None = None
     node_class: type[Node] | None = None  # for a class that `spec.use` cannot name, as in a test
 
     @cached_property
     def interface(self) -> Interface:
-        return interface_of(self.node_class or load_node_class(self.spec.use))
+        return interface_of(self.node_class or load_node_class(self.spec.use, self.source))
 
     def topic(self, port: str) -> str:
         return self.spec.remap.get(port, port)

@@ -105,7 +105,8 @@ def resolve_node(name: str, draft: Draft, hosts: Iterable[str] = ()) -> GraphNod
     typed = use.text("'use'")
     with use.blamed():
         canonical = plugins.locate(typed, use.folder)
-        interface = interface_of(plugins.load_node_class(canonical))
+        source = plugins.read_source(canonical)
+        interface = interface_of(plugins.load_node_class(canonical, source))
     spec, problems = NodeSpec(canonical, role=interface.node_class.role), Problems()
     for key in _SETTINGS.keys() & draft.settings.keys():
         with problems.caught():
@@ -129,7 +130,7 @@ def resolve_node(name: str, draft: Draft, hosts: Iterable[str] = ()) -> GraphNod
         if parameter.default is REQUIRED and not names.find(key, draft.params):
             problems.found.append(f"{use.place}: '{name}' needs its parameter '{key}'; add `params: {{{key}: ...}}`")
     problems.report()
-    return GraphNode(name, spec, use.place, places)
+    return GraphNode(name, spec, use.place, places, source)
 
 
 def _fitting(written: dict[str, Value], valid: Iterable[str], carried: set[str]) -> list[tuple[str, Value]]:
@@ -138,6 +139,10 @@ def _fitting(written: dict[str, Value], valid: Iterable[str], carried: set[str])
 
 def read_parameter(node: str, interface: Interface, key: str, value: Value) -> tuple[str, Any]:
     """A parameter's canonical name and its checked value, as plain data."""
+    if key not in interface.parameters and key in vars(interface.node_class) and not key.startswith(("_", "on_")):
+        raise value.error(
+            f"'{key}' is not a parameter of '{node}'; to make it one, annotate it, as in `{key}: int = 3`"
+        )
     with value.blamed():
         key = names.choose(key, interface.parameters, f"parameter of '{node}':")
     checked = read_value(f"{node}.{key}", interface.parameters[key], value)
@@ -156,18 +161,19 @@ def read_value(what: str, parameter: Parameter, value: Value) -> Any:
         complaint = str(error)
     if isinstance(spelling, str) and choices:
         complaint = f"'{spelling}' is not allowed; {names.suggest(spelling, choices)}"
-        spelling = names.find(spelling, choices) or spelling
+        spelling = choices.get(names.find(spelling, choices) or "", spelling)
     try:
         return parameter.convert(spelling, strict=False, folder=value.folder)
     except msgspec.ValidationError:
-        if not choices and parameter.default not in (None, REQUIRED):
+        if not choices and parameter.default is not None and parameter.default is not REQUIRED:
             complaint += f"; the default is {to_plain(parameter.default)!r}"
         raise value.error(f"wrong value for {what}: {complaint}") from None
 
 
-def _choices(annotation: Any) -> list[str]:
+def _choices(annotation: Any) -> dict[str, Any]:
+    """The words that a type allows, and the value of each."""
     if typing.get_origin(annotation) is Literal:
-        return [choice for choice in typing.get_args(annotation) if isinstance(choice, str)]
-    if isinstance(annotation, enum.EnumMeta):
-        return [str(member.value) for member in annotation.__members__.values()]  # type: ignore[var-annotated]
-    return [choice for part in typing.get_args(annotation) for choice in _choices(part)]
+        return {choice: choice for choice in typing.get_args(annotation) if isinstance(choice, str)}
+    if isinstance(annotation, type) and issubclass(annotation, enum.Enum):
+        return {each.value if isinstance(each.value, str) else each.name.lower(): each.value for each in annotation}
+    return {word: value for part in typing.get_args(annotation) for word, value in _choices(part).items()}

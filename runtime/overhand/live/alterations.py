@@ -15,13 +15,28 @@ from overhand.graph.launch_file import Drafts
 from overhand.graph.model import GraphNode
 from overhand.graph.resolve import apply_options, draft_of, literal, option_value, read_parameter, resolve_node
 from overhand.graph.wiring import check_wiring
+from overhand.live import wire
 from overhand.live.crew import Crew
 from overhand.live.hub import NoAnswer, Peer
-from overhand.live.protocol import SHADOW, Describe, End, Handover, Retire, SetParameter, Stop, Swap, Tune
+from overhand.live.protocol import (
+    SHADOW,
+    Describe,
+    End,
+    Handover,
+    Progress,
+    Retire,
+    SetParameter,
+    Settle,
+    Stop,
+    Swap,
+    Tune,
+)
 from overhand.live.supervisor import SETUP_S, Slot, Worker
 from overhand.node import Role
 
 log = logging.getLogger(__name__)
+#: A swap is confirmed once the new node has got through this much input.
+FIRST_INPUTS_S = 0.07
 
 
 async def swap(crew: Crew, request: Swap) -> int:
@@ -35,11 +50,17 @@ async def swap(crew: Crew, request: Swap) -> int:
         except NoAnswer:
             old.process.kill()
             handover = crew.last_known(node.name)
-        slot.worker, first_ns = new, handover.last_ns + 1
+        slot.worker, slot.fallback, first_ns = new, old.node, handover.last_ns + 1
         await crew.begin(new, first_ns, handover)
+        crew.hub.spawn(crew.dismiss(old))
+        try:
+            await asyncio.sleep(FIRST_INPUTS_S)
+            await crew.hub.ask(new.peer, Settle([], wait_s=1), Progress, node.spec.timeout_s)
+        except NoAnswer:
+            await new.finish(1)
+            raise Fatal(f"the new node {new.fate}. Going back to the old one.") from None
         crew.note(Change("swap", node.name, node.spec, handover.last_ns, first_ns))
         log.info("'%s' is now %s", node.name, request.use)
-        crew.hub.spawn(crew.dismiss(old))
         return first_ns
 
 
@@ -51,10 +72,13 @@ async def shadow(crew: Crew, request: Swap, asker: Peer, folder: Path) -> int:
     renamed = {port: SHADOW + node.topic(port) for port in node.outputs}
     spec = msgspec.structs.replace(node.spec, remap=node.spec.remap | renamed)
     home.restore(home.snapshot(crew.home), folder)
-    worker = await _try_out(crew, GraphNode(node.name, spec), folder)
+    worker = await _try_out(crew, dataclasses.replace(node, spec=spec), folder)
     latched = [frames for frames in crew.last_known(node.name).latched if not frames[0].startswith(SHADOW.encode())]
-    start_ns = crew.now_ns
-    await crew.begin(worker, start_ns, Handover([[SHADOW.encode() + topic, *rest] for topic, *rest in latched]))
+    inherited = [[SHADOW.encode() + topic, *rest] for topic, *rest in latched]
+    # That state already takes in the inputs up to its own origin.
+    first_ns = max((wire.from_frames(frames).header.origin_ns + 1 for frames in latched), default=0)
+    start_ns = max(crew.now_ns, first_ns)
+    await crew.begin(worker, start_ns, Handover(inherited, first_ns=first_ns))
 
     async def accompany() -> None:
         while await crew.hub.tell(asker, Describe()) and not worker.process.exited.done():

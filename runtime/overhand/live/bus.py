@@ -88,6 +88,7 @@ class Tally:
     def __init__(self) -> None:
         self.seen: dict[tuple[str, str], tuple[int, int]] = {}  # (source, topic): the last seq and stamp
         self.before_joining: dict[tuple[str, str], int] = {}
+        self.relinked: set[tuple[str, str]] = set()  # a new process has the topic, and numbers it as it likes
         self.drops: Counter[str] = Counter()
 
     def reached(self, key: tuple[str, str]) -> int:
@@ -101,8 +102,9 @@ class Tally:
         if last := self.seen.get(key):
             if header.seq <= last[0] and header.stamp_ns <= last[1]:
                 return False
-            if header.seq > last[0] + 1:
+            if header.seq > last[0] + 1 and key not in self.relinked:
                 self.drops[packet.topic] += header.seq - last[0] - 1
+        self.relinked.discard(key)
         self.seen[key] = header.seq, header.stamp_ns
         return True
 
@@ -119,6 +121,7 @@ class Link:
         socket.maxmsgsize = MAX_MESSAGE_BYTES
         for topic in self.topics:
             socket.subscribe(subscription(topic))
+            tally.relinked.add((outlet.source, topic))
         socket.subscribe(HELLO + secrets.token_bytes(8))
         sockets.connect(socket, outlet.address)
 

@@ -65,7 +65,14 @@ class Crew:
         context = dataclasses.replace(context, scratch=context.scratch or bool(scratch_home))
         worker = Worker(self._run, node, context, self._reaper)
         self.workers[worker.ticket] = worker
+        # So that nobody waits for an answer from a process that has ended.
+        worker.process.exited.add_done_callback(lambda _: self.hub.spawn(self._drop_soon(worker)))
         return worker
+
+    async def _drop_soon(self, worker: Worker) -> None:
+        await asyncio.sleep(0.1)  # its last answer may still be on its way
+        if worker.joined.done():
+            self.hub.drop(worker.peer)
 
     async def rewire(self) -> None:
         stalled = {slot.worker.peer for slot in self.slots.values() if slot.status().state == "stalled"}
@@ -89,19 +96,21 @@ class Crew:
         while True:
             failed = slot.worker
             self.forget(failed)
-            if failed.end or (delay_s := slot.back_off_s()) is None:
+            fallback = slot.take_fallback()
+            if (delay_s := 0 if fallback else None if failed.end else slot.back_off_s()) is None:
                 raise _failure(failed, "" if failed.node.spec.restart == "never" else " again and again")
             slot.state, slot.restarts = "restarting", slot.restarts + 1
-            log.warning("'%s' %s; restarting it", slot.node.name, failed.fate)
+            cure = "going back to the node from before the swap" if fallback else "restarting it"
+            log.warning("'%s' %s; %s", slot.node.name, failed.fate, cure)
             await asyncio.sleep(delay_s)
             if self.is_stopping:
                 return
-            slot.worker = self.spawn(slot.node)
+            slot.worker = self.spawn(fallback or slot.node)
             if await slot.worker.ready():
                 break
         await self.rewire()
         handover, first_ns = self.last_known(slot.node.name), self.now_ns
-        handover.crashed, handover.last_ns = True, max(handover.last_ns, last_ns)
+        handover.crashed, handover.last_ns, handover.first_ns = True, max(handover.last_ns, last_ns), first_ns
         await self.begin(slot.worker, first_ns, handover)
         self.note(Change("restart", slot.node.name, slot.node.spec, handover.last_ns, first_ns))
         slot.state = "running"

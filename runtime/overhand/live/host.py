@@ -43,7 +43,7 @@ MAX_TIMER_LAG_NS = 1_000_000_000
 
 class Host:
     def __init__(self, assignment: Assignment) -> None:
-        self._placed = placed = GraphNode(assignment.name, assignment.spec)
+        self._placed = placed = GraphNode(assignment.name, assignment.spec, source=assignment.source)
         self._ticket = assignment.ticket
         self._context = msgspec.convert(assignment.context, Context, dec_hook=lambda _, text: Path(text))
         reads = {topic.name: topic for topic in placed.inputs.values()}
@@ -173,7 +173,7 @@ class Host:
             self._runner.sent = handover.sent
             self._runner.last_origin_ns = handover.last_ns
             self._done_by_predecessor = {(source, topic): count for source, topic, count in handover.handled}
-            self._lost_before_ns = start.at_ns if handover.crashed else 0
+            self._lost_before_ns = handover.first_ns
             for packet in inherited:
                 if packet.topic in {topic.name for topic in self._placed.outputs.values()}:
                     packet.header.source = self._placed.name
@@ -191,8 +191,8 @@ class Host:
                 return last_ns
             self._tear_down()
             new = self._set_up()
-        except Exit as error:
-            self._placed, refusal = before, str(error)
+        except Exception as error:
+            self._placed, refusal = before, str(error) if isinstance(error, Exit) else repr(error)
             if not old.needs_new_setup(name):
                 return refusal
             new = self._set_up()

@@ -205,6 +205,7 @@ class Launcher:
             now_ns=crew.now_ns,
             is_scratch=crew.plan.scratch,
             recording=tape.status if tape else "",
+            last_mark=self._recorder.last_mark,
         )
 
     async def _shut_down(self, outcome: Exit) -> None:

@@ -38,6 +38,7 @@ class Handover(msgspec.Struct):
     handled: Progress = []
     last_ns: int = -1
     crashed: bool = False
+    first_ns: int = 0  # inputs from before this are passed over, unless latched
 
 
 class Start(Request):
@@ -168,6 +169,7 @@ class Session(msgspec.Struct):
     now_ns: int  # differs from the clock only in a replay off real time
     is_scratch: bool
     recording: str = ""
+    last_mark: str = ""  # what became of it
 
     @property
     def topics(self) -> dict[str, Topic]:
@@ -181,6 +183,7 @@ class Assignment(msgspec.Struct):
     ticket: str
     name: str
     spec: NodeSpec
+    source: bytes | None
     context: dict[str, Any]
 
 

@@ -3,10 +3,10 @@
 import logging
 import queue
 import shutil
-import threading
 import time
 from collections import deque
 from collections.abc import Callable, Collection, Mapping
+from concurrent.futures import ThreadPoolExecutor
 from datetime import datetime
 from pathlib import Path
 
@@ -17,6 +17,7 @@ from overhand.codec import Decoder, encode
 from overhand.errors import Exit
 from overhand.live.member import Member
 from overhand.message import Delivery, Header, Mark, Packet, Topic
+from overhand.recording.feed import PUBLISHER
 from overhand.recording.format import Manifest, Stored
 from overhand.recording.writer import Writer, new_recording
 
@@ -110,22 +111,22 @@ class Memory:
             elif topics[old.topic].delivery is Delivery.LATCHED:
                 self._primers[old.topic] = old
 
-    def saver(self, topics: Mapping[str, Topic]) -> Callable[[], None]:
-        """A function that writes this moment's memory to a new file, and can be called from another thread."""
+    def saver(self, topics: Mapping[str, Topic]) -> Callable[[], str]:
+        """A function that writes this moment's memory to a new file, and says how that went. Any thread may call it."""
         manifest = msgspec.structs.replace(self._manifest, nodes=dict(self._manifest.nodes))
         messages, declared = [*self._primers.values(), *self._messages], list(topics.values())
         path = Path(f"mark-{datetime.now():%Y%m%d-%H%M%S-%f}"[:-3] + ".mcap").absolute()
 
-        def save() -> None:
+        def save() -> str:
             try:
                 with new_recording(path, manifest, self._home) as writer:
                     for topic in declared:
                         writer.declare(topic)
                     for message in messages:
                         writer.write(message)
-                log.info("marked: the last minute is in %s", path)
             except Exit as error:
-                log.error("the mark was not saved: %s", error)
+                return f"the mark was not saved: {error}"
+            return f"marked: the last minute is in {path}"
 
         return save
 
@@ -139,7 +140,8 @@ class Recorder:
         #: The last message on each topic from each source, arrays only if latched: what a restarted node inherits.
         self.last: dict[tuple[str, str], Packet] = {}
         self.changes: queue.SimpleQueue[tuple[int, Change]] = queue.SimpleQueue()
-        self._saving = threading.Thread()
+        self.last_mark = ""
+        self._saving = ThreadPoolExecutor(1)
         self._marked_ns = -(10**18)
 
     def run(self, member: Member) -> None:
@@ -151,8 +153,7 @@ class Recorder:
         finally:
             if self.tape:
                 self.tape.close()
-            if self._saving.is_alive():
-                self._saving.join()
+            self._saving.shutdown()
         for topic, count in member.tally.drops.items():
             log.warning("the recorder fell behind, and missed %d messages on '%s'", count, topic)
 
@@ -169,12 +170,16 @@ class Recorder:
             self.last[packet.header.source, packet.topic] = kept
             self._memory.add(message, member.topics)
             if topic.type == Mark.__name__:
-                self._mark(message.stamp_ns, member)
+                self._mark(packet, member)
         if self.tape:
             self.tape.write(messages, member.topics)
 
-    def _mark(self, time_ns: int, member: Member) -> None:
-        if not self._saving.is_alive() and time_ns > self._marked_ns + 10**9:  # a held key marks once
-            self._marked_ns = time_ns
-            self._saving = threading.Thread(target=self._memory.saver(member.topics))
-            self._saving.start()
+    def _mark(self, packet: Packet, member: Member) -> None:
+        time_ns, before_ns = packet.header.stamp_ns, self._marked_ns
+        self._marked_ns = time_ns
+        if time_ns > before_ns + 10**9 or packet.header.source.startswith(PUBLISHER):  # a key hit twice marks once
+            self._saving.submit(self._save, self._memory.saver(member.topics))
+
+    def _save(self, save: Callable[[], str]) -> None:
+        self.last_mark = save()
+        log.info("%s", self.last_mark)

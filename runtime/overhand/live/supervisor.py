@@ -31,7 +31,9 @@ class Worker:
     def __init__(self, run: Run, node: GraphNode, context: Context, reaper: Reaper) -> None:
         self.node, self.ticket = node, secrets.token_hex(8)
         plain_context = msgspec.to_builtins(context, enc_hook=str)
-        self.process = Process(Assignment(run, self.ticket, node.name, node.spec, plain_context), node.name, reaper)
+        self.process = Process(
+            Assignment(run, self.ticket, node.name, node.spec, node.source, plain_context), node.name, reaper
+        )
         self.joined: asyncio.Future[Peer] = asyncio.get_running_loop().create_future()
         self.end: End | None = None
         self.stats = Stats()
@@ -102,11 +104,18 @@ class Slot:
         self.state = "starting"
         self.restarts = 0
         self.lock = asyncio.Lock()  # held while the node is being swapped, tuned or restarted
+        #: What to go back to if a node that has just been swapped in fails.
+        self.fallback: GraphNode | None = None
         self._quick_failures = 0
 
     @property
     def node(self) -> GraphNode:
         return self.worker.node
+
+    def take_fallback(self) -> GraphNode | None:
+        fallback, self.fallback, worker = self.fallback, None, self.worker
+        is_at_fault = not worker.was_killed and not (worker.end and worker.end.status == 0)
+        return fallback if is_at_fault and time.monotonic() - worker.started_s < FORGIVE_S else None
 
     def back_off_s(self) -> float | None:
         """After a failure: how long to wait before a restart, or None to give up."""
