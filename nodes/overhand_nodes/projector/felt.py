@@ -48,7 +48,8 @@ def cloth(layout: Layout, view: View) -> Rgb:
     distances, colours = zip(*EDGE, strict=True)
     profile = [np.interp(np.arange(256) / LEVELS_PER_MM, distances, channel) for channel in np.transpose(colours)]
     levels = in_picture(_depth_mm(layout, x, y) * LEVELS_PER_MM / layout.scale)
-    return np.dstack([ImageChops.multiply(levels.point(colour.astype(int).tolist()), light) for colour in profile])
+    channels = [ImageChops.multiply(levels.point(colour.astype(int).tolist()), light) for colour in profile]
+    return np.array(Image.merge("RGB", channels))
 
 
 def _depth_mm(layout: Layout, x: np.ndarray, y: np.ndarray) -> np.ndarray:

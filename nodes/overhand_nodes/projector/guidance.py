@@ -83,7 +83,7 @@ def labels(now: Situation, pose: Pose) -> dict[Label, Art]:
         found[Label(number, "tag", sizes.TAG_MM, (165, 112))] = tag
     if seat.notice:
         art = (signs.notice, seat.notice.text, "bad" if seat.notice.action else "active")
-        found[Label(number, "notice", sizes.NOTICE_MM, (-190, 130))] = art
+        found[Label(number, "notice", sizes.NOTICE_MM, (-190, 130), apartness=1.1)] = art
     return found
 
 

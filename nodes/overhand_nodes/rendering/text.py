@@ -1,6 +1,6 @@
 """Text in the bundled fonts, which cover Latin with its accents, Greek and Cyrillic."""
 
-from functools import cache, lru_cache
+from functools import lru_cache
 from pathlib import Path
 from typing import Literal
 
@@ -68,13 +68,3 @@ def wrap(text: str, width_px: float, size_px: float, face: Face = "regular") -> 
         else:
             lines.append(word)
     return lines
-
-
-@cache
-def pyglet_font() -> str:
-    """The bundled font's name, for `pyglet.text.Label(font_name=...)`. Call it once a surface is open."""
-    import pyglet
-
-    for face in ("regular", "bold"):
-        pyglet.font.add_file(str(FOLDER / FILES[face]))
-    return "Lato"

@@ -103,10 +103,6 @@ class WindowNode(Node):
         self._surface.place(self._placement)
         placement.remember(self.context.home, self.remembered_as or self.node_name, self._placement)
 
-    def fill_screen(self) -> None:
-        if not self._placement.fullscreen:
-            self.move_to(self._placement.screen, fullscreen=True)
-
     def setup(self) -> None:
         from overhand_nodes.rendering.opengl import open_surface
         from overhand_nodes.rendering.video import Gif, Mp4

@@ -63,7 +63,7 @@ def check(scene, game):
             assert not a.touches(b)[0], f"{one} overlaps {other}"
     for label, place in scene.labels.places.items():
         nearest = min(scene.layout.seats.values(), key=lambda seat: dist(seat.pose.point, place.pose.point))
-        assert label.name != "plate" or nearest.number == label.seat, f"seat {label.seat}'s bankroll seems another's"
+        assert label.name not in ("plate", "notice") or nearest.number == label.seat, f"{label} seems another's"
     names = {(label.seat, label.name) for label in scene.labels.places}
     for seat in game.seats:
         wanted = {*seat.legal} - {"bet"} | {"plate" if seat.player else None, seat.notice and "notice"} - {None}
