@@ -33,7 +33,7 @@ def _both_languages(names: list[str], count: int) -> tuple[str, str]:
     """One controller, as FCL and as pyfuzzylite's FLL."""
     terms = [(f"t{i}", f"Triangle {i - 1} {i} {i + 1}") for i in range(count)]
     rules = [
-        f"if {' and '.join(f'{name} is t{i}' for name, i in zip(names, cell, strict=True))} then y is t{sum(cell) % count}"
+        f"if {' and '.join(map('{} is t{}'.format, names, cell))} then y is t{sum(cell) % count}"
         for cell in np.ndindex(*[count] * len(names))
     ]
     fcl_terms = f"RANGE := (-1 .. {count});" + "".join(f"TERM {name} := {shape};" for name, shape in terms)

@@ -19,6 +19,7 @@ SIDES = (1, -1)
 ARMS_OUT_DEG = 28.0
 HIP_MM, KNEE_MM, ANKLE_MM = np.array([(88.0, 0, 900), (98, 0, 490), (108, 0, 80)])
 NECK_MM = np.array([0.0, -6.0, 1545.0])  # what the head turns about
+_BUTTONS_MM = ((115, 1010), (104, 1100), (102, 1190), (106, 1280))
 _WHITE: Colour = (0.94, 0.94, 0.92)
 _SHOULDER = SHOULDER_MM + np.array([0, 0, WAIST_MM])
 #: From the frame of a hanging arm at its shoulder, to where the clothes have it.
@@ -98,8 +99,6 @@ def _top(look: Look, cell_mm: float) -> Mesh:
         )
         clay.add(arms[-1][0], 16)
         clay.add(arms[-1][1], 4)
-    if look.has_long_hair:
-        clay.add(limb((-52, 56, 1280), (52, 56, 1280), 64, 64), 36)
     clay.add(egg((0, -24, 1440), (84, 72, 56)), 26)
     mesh = clay.mesh(cell_mm)
     points, weights = mesh.positions, np.zeros((len(mesh.positions), BONE_COUNT))
@@ -140,7 +139,7 @@ def _trimmings(look: Look, cell_mm: float) -> list[Mesh]:
     on_chest = [neck, collar.painted(_WHITE)]
     if look.has_bow_tie:
         on_chest += [capsule((0, 66, 1462), (side * 30, 62, 1462), 6, 14, 8).painted((0.06,) * 3) for side in SIDES]
-        on_chest += [sphere(7, 8).moved(translation((0, 119, z))).painted((0.85, 0.7, 0.3)) for z in (990, 1200)]
+        on_chest += [sphere(7, 8).moved(translation((0, y, z))).painted((0.85, 0.7, 0.3)) for y, z in _BUTTONS_MM]
     parts = [merge(*on_chest).bound(CHEST, BONE_COUNT)]
     cuff = lathe([(24, -22), (31, -20), (33, 0), (31, 30)], sides).moved(
         translation(_CUFF) @ swing((0, 0, 1), _ELBOW - _CUFF)
