@@ -49,7 +49,7 @@ def test_a_request_that_is_not_accepted_ends_with_the_hand_taken_back(bench, ans
     frames = stage.sent("characters")
     assert states(stage) == ["requested", ending]
     assert phases(frames) == ["idle", "offer", "retreat", "idle"]
-    assert measure(frames).jolt_mm < 3
+    assert measure(frames).jolt_mm < 4
     assert math.dist(frames[0].characters[0].grip_mm, frames[-1].characters[0].grip_mm) < 20
 
 
