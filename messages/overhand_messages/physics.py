@@ -9,6 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from overhand import Delivery, Message
+from overhand_messages.glove import Bends
+from overhand_messages.units import Vec3
 
 
 class Poses(Message):
@@ -21,6 +23,17 @@ class Poses(Message):
     grip: float  # the four fingers' mean bend, from 0 to 1
     side: Literal["left", "right"] = "right"  # a left hand's shapes are mirrored in each link's own x
     tracked: bool = True
+
+
+class PhysicsState(Message):
+    """What a successor needs to carry on the game, on `physics_state`."""
+
+    delivery = Delivery.LATCHED
+    pieces: NDArray[np.float32]  # as in Poses
+    palm: NDArray[np.float32]  # one row
+    cursor: Vec3  # where in the working volume the glove or the keys last put the hand
+    bends: Bends
+    side: Literal["left", "right"]
 
 
 class PhysicsControl(Message):

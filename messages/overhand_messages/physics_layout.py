@@ -77,8 +77,8 @@ def _keys() -> tuple[PianoKey, ...]:
     for note in range(60, 77):
         black = note % 12 in (1, 3, 6, 8, 10)
         x = (whites - (5 if black else 4.5)) * KEY_PITCH_MM
-        size = (24.0, 95.0, 16.0) if black else (KEY_PITCH_MM - 2, 160.0, 14.0)
-        top = _KEY_TOP_MM + 14 * black
+        size = (24.0, 95.0, 24.0) if black else (KEY_PITCH_MM - 2, 160.0, 14.0)
+        top = _KEY_TOP_MM + 20 * black
         box = Box((x, _HINGE_Y_MM - size[1] / 2, top - size[2] / 2), size)
         keys.append(PianoKey(note, black, (x, _HINGE_Y_MM, box.centre_mm[2]), box))
         whites += not black

@@ -56,6 +56,7 @@ class App:
     icon: ClassVar[str] = "?"
     colour: ClassVar[Colour] = (0.3, 0.5, 0.7)
     rank: ClassVar[float] = 100  # its place among the menu's scenes
+    needs_physics: ClassVar[bool] = False  # whether the `physics` node runs while it is shown
     keys: ClassVar[dict[str, str]] = {
         "left": "left",
         "right": "right",

@@ -56,6 +56,7 @@ class Apps(Node):
     def on_glove_gestures(self, message: GloveGesture) -> None:
         self._keep_time()
         self._director.gesture(message.name)
+        self._control_physics()
 
     @optional
     def on_glove_state(self, message: GloveState) -> None:
@@ -63,11 +64,13 @@ class Apps(Node):
         self._session.pointer.follow(message)
         for button in message.pressed:
             self._director.app.act(button)
+        self._control_physics()
 
     def on_keys(self, message: Key) -> None:
         if message.window in ("", self.window):
             self._keep_time()
             self._director.key(message.key, message.down)
+            self._control_physics()
 
     def on_mouse(self, message: Mouse) -> None:
         if message.window in ("", self.window):
@@ -83,8 +86,7 @@ class Apps(Node):
     def publish(self) -> None:
         self._keep_time()
         scene = self._director.frame()
-        if (control := PhysicsControl(scene.physics is not None)) != self.physics_control.latest:
-            self.physics_control.send(control)
+        self._control_physics()
         if scene != self.scene.latest:
             self.scene.send(scene)
         if (now := self._session.settings) != self._announced:
@@ -97,6 +99,11 @@ class Apps(Node):
                 settings.save(self.context.home, now)
             except OSError as error:
                 self._warn(f"Cannot remember the settings: {error}")
+
+    def _control_physics(self) -> None:
+        """In answer to the input that changed the scene, whose origin, unlike the next frame's, a rerun reproduces."""
+        if (control := PhysicsControl(self._director.app.needs_physics)) != self.physics_control.latest:
+            self.physics_control.send(control)
 
     def _keep_time(self) -> None:
         self._session.now_s = max(self._session.now_s, self.origin_ns / 1e9)

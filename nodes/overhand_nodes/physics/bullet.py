@@ -1,14 +1,30 @@
 """A PyBullet simulation of one's own, and shapes in millimetres."""
 
+import importlib
+import os
 from collections.abc import Iterable
 from functools import partial
+from pathlib import Path
 from typing import Any
-
-import pybullet
 
 from overhand_messages.physics_layout import Box
 
 STEP_S = 1 / 240
+
+
+def _import_quietly() -> Any:
+    """PyBullet's C code writes its build time to the standard error as it loads."""
+    terminal = os.dup(2)
+    try:
+        with Path(os.devnull).open("wb") as nowhere:
+            os.dup2(nowhere.fileno(), 2)
+        return importlib.import_module("pybullet")
+    finally:
+        os.dup2(terminal, 2)
+        os.close(terminal)
+
+
+pybullet = _import_quietly()
 
 
 def metres(lengths_mm: Iterable[float]) -> list[float]:

@@ -40,7 +40,7 @@ def strike(note: int) -> list[Step]:
     (x, y, z), (_, length, thickness) = key.box
     palm = aim_palm((0.0, 0.0, 0.0), IDENTITY, "off", "right")
     tip = [a + b for a, b in zip(palm.position_mm, rotate(palm.orientation, index_tip_mm(_STRIKING)), strict=True)]
-    x, y, top = x - tip[0], y - length / 2 + 20 - tip[1], z + thickness / 2 - tip[2]
+    x, y, top = x - tip[0], y - length / 2 + 25 - tip[1], z + thickness / 2 - tip[2]
     above, down = cursor_at((x, y, top + 45)), cursor_at((x, y, top - 8))
     return [Step(0.3, above, _STRIKING), Step(0.05), Step(0.22, down), Step(0.08), Step(0.2, above)]
 

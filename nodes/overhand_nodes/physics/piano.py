@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from overhand_messages.physics_layout import KEY_TRAVEL_DEG, KEYS, PIANO_CASE
+from overhand_messages.physics_layout import KEY_TRAVEL_DEG, KEYS, PIANO_CASE, Box, PianoKey
 from overhand_nodes.physics.bullet import Bullet, metres
 
 #: A key sounds at this share of its travel, and can again once it has risen past the other.
@@ -13,10 +13,17 @@ _KEY_KG = 0.004
 _SPRING_NM = 0.008  # light enough for a chess piece's weight
 
 
+def _stop(key: PianoKey) -> Box:
+    """Hidden in a key, where its near end comes to rest. The hinge alone lets a hand through to its neighbours."""
+    (x, y, z), size_mm = key.box
+    return Box((x, y, z - size_mm[1] * math.sin(math.radians(KEY_TRAVEL_DEG))), size_mm)
+
+
 class Piano:
     def __init__(self, bullet: Bullet) -> None:
         self._bullet = bullet
         case = [bullet.add_fixed_box(box, friction=0.5) for box in PIANO_CASE]
+        case += [bullet.add_fixed_box(_stop(key), friction=0.5) for key in KEYS if key.black]
         links = []
         for key in KEYS:
             middle = metres(np.subtract(key.box.centre_mm, key.hinge_mm))

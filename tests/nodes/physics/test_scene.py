@@ -63,10 +63,17 @@ def test_squeezing_does_not_drop_a_piece(tmp_path):
         assert squares(bench.sent("poses")[-1], d8="d5") == []
 
 
-def test_every_key_sounds_once_a_press(tmp_path):
-    with glove_graph(tmp_path, "physics", set=["p5.faults=false"]) as bench:
+@pytest.mark.parametrize("seed", [0, 4])
+def test_every_key_sounds_once_a_press_through_the_gloves_faults(tmp_path, seed):
+    with glove_graph(tmp_path, "physics", seed=seed) as bench:
         perform(bench, performances.melody(tuple(NOTES)))
         assert [sound.note for sound in bench.sent("sound")] == NOTES
+
+
+def test_leaning_on_a_black_key_sounds_no_white_one(tmp_path):
+    with glove_graph(tmp_path, "physics", set=["p5.faults=false"]) as bench:
+        perform(bench, [*performances.melody((68,))[:-2], Step(0.1, shift=(0, -0.15, 0)), Step(0.3)])
+        assert [sound.note for sound in bench.sent("sound")] == [68]
 
 
 def test_a_held_key_does_not_sound_again(tmp_path):
@@ -153,14 +160,48 @@ def test_it_stands_still_while_another_scene_is_shown(bench):
     node.advance(1)
     assert node.sent("poses") == []
     node.send("physics_control", PhysicsControl(running=True))
-    node.advance(1)
+    node.advance(1.2)
     assert len(node.sent("poses")) == 60
+
+
+def test_a_successor_carries_on_with_a_piece_in_its_hand(bench, tmp_path):
+    steps = performances.carry("pawn", "e2", "e4")
+    with glove_graph(tmp_path, "physics") as graph:
+        perform(graph, [*performances.carry("knight", "g1", "f3"), *steps[:8]])
+        successor = bench("physics")
+        successor.node().physics_state.latest = graph.sent("physics_state")[-1]
+        successor.node().resume(crashed=True)
+        done = len(graph.packets["glove"])
+        perform(graph, steps[8:])
+        for glove in graph.sent("glove")[done:]:
+            successor.send("glove", glove)
+            successor.advance(1 / 45)
+    assert squares(successor.sent("poses")[-1], g1="f3", e2="e4") == []
+
+
+def test_inputs_that_overtake_each_other_give_the_same_poses(bench):
+    """As in a live run, where each comes from a process of its own."""
+    gloves = [(n / 45, "glove", Glove((2.0 * n, 300, -550))) for n in range(90)]
+    others = [(0, "physics_control", PhysicsControl(False)), (0.5, "physics_control", PhysicsControl(True))]
+    others += [(1.0, "keys", Key("r")), (1.5, "physics_control", PhysicsControl(False))]
+
+    def hands(late_s):
+        node = bench("physics")
+        for time_s, topic, message in sorted(gloves + others, key=lambda e: e[0] + late_s * (e[1] != "glove")):
+            node.node().origin_ns = round(time_s * 1e9)
+            getattr(node.node(), f"on_{topic}")(message)
+        node.advance(1e-6)
+        return np.array([poses.hand for poses in node.sent("poses")])
+
+    assert len(punctual := hands(0)) == 45
+    assert np.array_equal(hands(0.05), punctual)
 
 
 def test_a_recording_reruns_to_the_same_poses(overhand, tmp_path):
     (tmp_path / "scene.yaml").write_text(GLOVE.replace("none", "physics") + "  physics: {use: physics}")
-    overhand("launch", "scene.yaml", "--lockstep", "--duration", 5, "--record", "a.mcap")
-    assert len(overhand("dump", "a.mcap", "--topic", "poses").stdout.splitlines()) == 224
+    launched = overhand("launch", "scene.yaml", "--lockstep", "--duration", 5, "--record", "a.mcap")
+    assert "pybullet" not in launched.stdout + launched.stderr
+    assert len(overhand("dump", "a.mcap", "--topic", "poses").stdout.splitlines()) == 216
     overhand("rerun", "a.mcap", "--diff")
 
 

@@ -21,6 +21,7 @@ HINTS = (
 class Physics(App):
     name, title, summary = "physics", "Chess & piano", "Pick up the pieces and play the keys"
     icon, colour, rank = "pawn", (0.72, 0.27, 0.24), 1
+    needs_physics = True
     keys: ClassVar = {"escape": "a", "a": "a", "space": "look", "w": "camera", "t": "models"}
 
     _view = PhysicsView()
