@@ -95,12 +95,13 @@ def run(arguments: list[str]) -> dict:
 
 
 def make_pictures(folder, count):
-    """Links to one grainy 12-megapixel JPEG, as large as a phone's."""
+    """Links to one grainy 12-megapixel JPEG, as large as a phone's, and among them a 50-megapixel PNG."""
     folder.mkdir()
     grain = np.random.default_rng(0).integers(60, 200, (500, 666, 3), np.uint8)
     Image.fromarray(grain).resize((4000, 3000)).save(first := folder / "IMG_0.JPG", quality=90)
     for number in range(1, count):
         os.link(first, folder / f"IMG_{number}.JPG")
+    Image.fromarray(grain).resize((8160, 6120), Image.Resampling.NEAREST).save(folder / "IMG_20.png", compress_level=1)
     return first
 
 

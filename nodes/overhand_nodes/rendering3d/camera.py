@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from overhand_messages.units import Vec3
-from overhand_nodes.rendering3d.transforms import Array, Z, unit
+from overhand_nodes.rendering3d.transforms import Array, Z, cross, unit
 
 
 @dataclass(frozen=True)
@@ -19,9 +19,9 @@ class Camera:
 
     def view(self) -> Array:
         back = unit(np.subtract(self.eye_mm, self.target_mm))
-        right = unit(np.cross(self.up, back))
+        right = unit(cross(np.array(self.up), back))
         matrix = np.eye(4)
-        matrix[:3, :3] = right, np.cross(back, right), back
+        matrix[:3, :3] = right, cross(back, right), back
         matrix[:3, 3] = -matrix[:3, :3] @ self.eye_mm
         return matrix
 

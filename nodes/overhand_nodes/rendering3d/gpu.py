@@ -44,6 +44,7 @@ class Program:
             f"#define {f}\n" for f in sorted(features)
         )
         folder = resources.files(__package__)
+        head += (folder / "highlight.glsl").read_text("utf-8")
         shaders = [
             Shader(head + (folder / "surface.vert").read_text("utf-8"), "vertex"),
             Shader(head + (folder / "surface.frag").read_text("utf-8"), "fragment"),
@@ -145,6 +146,11 @@ class Image:
         gl.glGenerateMipmap(gl.GL_TEXTURE_2D)
         _tune(gl.GL_TEXTURE_MIN_FILTER, gl.GL_LINEAR_MIPMAP_NEAREST if quick else gl.GL_LINEAR_MIPMAP_LINEAR)
         return image
+
+    def blend(self, is_blended: bool) -> None:
+        """Whether, in software, a pixel takes the four nearest texels or just one. The image must be bound."""
+        _tune(gl.GL_TEXTURE_MIN_FILTER, gl.GL_LINEAR_MIPMAP_NEAREST if is_blended else gl.GL_NEAREST)
+        _tune(gl.GL_TEXTURE_MAG_FILTER, gl.GL_LINEAR if is_blended else gl.GL_NEAREST)
 
     def bind(self, unit: int) -> None:
         gl.glActiveTexture(gl.GL_TEXTURE0 + unit)

@@ -7,7 +7,7 @@ from the thumb to the little finger. A left hand is the same under a transform t
 import numpy as np
 from numpy.typing import ArrayLike
 
-from overhand_nodes.rendering3d.transforms import Array, X, Y, Z, apply, rotation, swing, translation, unit
+from overhand_nodes.rendering3d.transforms import Array, X, Y, Z, apply, cross, rotation, swing, translation, unit
 
 WRIST_MM = (0.0, -52.0, 0.0)
 FOREARM, PALM, FIRST_DIGIT_BONE, BONE_COUNT = 0, 1, 2, 17
@@ -65,9 +65,9 @@ def frames_through(joints_mm: Array, nails: Array | None = None) -> Array:
         for joint in range(3):
             back = np.einsum("dij,dj->di", swing(heading, along[:, joint])[:, :3, :3], back)
             nails[:, joint], heading = back, along[:, joint]
-    right = unit(np.cross(along, nails))
+    right = unit(cross(along, nails))
     result = translation(joints_mm[:, :3])
-    result[..., :3, :3] = np.stack([right, spans / LENGTHS_MM[..., None], np.cross(right, along)], axis=-1)
+    result[..., :3, :3] = np.stack([right, spans / LENGTHS_MM[..., None], cross(right, along)], axis=-1)
     return result
 
 

@@ -26,7 +26,7 @@ _PINK = np.array([0.53, 0.43, 0.44])
 def skin(tone: Colour = TAN, cuff: Colour | None = (0.16, 0.22, 0.34)) -> Mesh:
     """Draw it with `SKIN` and `hand.bones`. Without a cuff it ends a little past the wrist, for a sleeve to cover."""
     clay = _clay()
-    fine, rough = (replace(mesh, weights=_weights(mesh.positions)) for mesh in (clay.mesh(3.4), clay.mesh(6.5)))
+    fine, rough = (replace(mesh, weights=_weights(mesh.positions)) for mesh in (clay.mesh(3.8), clay.mesh(6.5)))
     extras = [_cuff(cuff)] if cuff else []
     nails = [_nail(digit, tone) for digit in range(5)]
     whole = merge(fine.painted(_complexion(fine, clay, tone)), *nails, *extras)
@@ -96,7 +96,7 @@ def _nail(digit: int, tone: Colour) -> Mesh:
     place = (
         translation((0, length - 2.2, radius - 2.0)) @ rotation(X, -7) @ scaling((0.78 * radius, 1.15 * radius, 3.1))
     )
-    nail = sphere(sides=16).moved(hand.REST[digit, 2] @ place).painted(np.multiply(tone, 0.45) + _PINK)
+    nail = sphere(sides=12).moved(hand.REST[digit, 2] @ place).painted(np.multiply(tone, 0.45) + _PINK)
     return nail.bound(hand.FIRST_DIGIT_BONE + 3 * digit + 2, hand.BONE_COUNT)
 
 

@@ -1,5 +1,6 @@
 """An adult's head. Its frame is midway between the eyes' centres; it faces -y, with z up."""
 
+from dataclasses import replace
 from functools import cache
 
 import numpy as np
@@ -18,7 +19,7 @@ EYE = Material(gloss=0.95, shadowed=False)
 
 
 @cache
-def head(tone: Colour = TAN, hair: Colour = (0.27, 0.17, 0.11), cell_mm: float = 4.0) -> Mesh:
+def head(tone: Colour = TAN, hair: Colour = (0.27, 0.17, 0.11), cell_mm: float = 5.0) -> Mesh:
     """Without its eyeballs. Draw it with `hand_skin.SKIN`; larger cells give fewer triangles."""
     clay = _face()
     face = clay.mesh(cell_mm)
@@ -33,12 +34,13 @@ def head(tone: Colour = TAN, hair: Colour = (0.27, 0.17, 0.11), cell_mm: float =
     smile = [
         _line(np.array([(0, -20.5, -69), (11, -18, -68), (20, -13, -66), (26, -7.5, -63)]), s, 1.1) for s in (-1, 1)
     ]
-    return merge(
+    whole = merge(
         face.painted(colours),
         merge(_hair().mesh(1.7 * cell_mm), *brows).painted(hair),
         merge(*smile).painted(np.multiply(tone, (0.55, 0.33, 0.33))),
         *(_lids(tone).moved(translation(centre)) for centre in EYES_MM),
     )
+    return replace(whole, rough=merge(clay.mesh(10).painted(tone), _hair().mesh(14).painted(hair)))
 
 
 @cache

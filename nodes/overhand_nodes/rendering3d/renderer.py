@@ -12,10 +12,12 @@ from overhand_nodes.rendering3d import gpu
 from overhand_nodes.rendering3d.camera import Camera
 from overhand_nodes.rendering3d.mesh import Mesh
 from overhand_nodes.rendering3d.shapes import sheet
-from overhand_nodes.rendering3d.transforms import apply, unit
+from overhand_nodes.rendering3d.transforms import Array, apply, unit
 from overhand_nodes.rendering3d.world import Colour, Material, Texture, Thing, World
 
 Copy = TypeVar("Copy", gpu.Geometry, gpu.Image)
+#: Up to this gloss, as on skin, a highlight is broad enough to be worked out for each vertex rather than each pixel.
+SHEEN_GLOSS = 0.3
 
 
 class Viewport(NamedTuple):
@@ -52,7 +54,8 @@ class Renderer:
             if world.shadows:
                 uniforms |= self._cast_shadows(world)
                 wanted.add("SHADOWED")
-            if world.reflections and (mirrors := [thing for thing in world.things if thing.material.mirror]):
+            mirrors = [thing for thing in world.things if thing.material.mirror and _may_show(thing, to_screen)]
+            if world.reflections and mirrors:
                 self._reflect(world, mirrors[0], uniforms, size)
                 uniforms["to_reflection"] = (0, 0, 1 / size[0], 1 / size[1])
                 wanted.add("MIRROR")
@@ -76,6 +79,11 @@ class Renderer:
             gl.glDisable(gl.GL_DEPTH_TEST)
             gl.glViewport(*place)
             self._draw_things([thing], set(), {"to_screen": np.diag([2.0, 2.0, 1.0, 1.0])})
+
+    def free_samples(self) -> None:
+        """Multisampling's buffers take 32 bytes a pixel, which in software is the process's own memory."""
+        for key in [key for key in self._targets if key[0] == "samples"]:
+            self._targets.pop(key).delete()
 
     @contextmanager
     def _borrowed_state(self) -> Iterator[int]:
@@ -147,7 +155,9 @@ class Renderer:
             if thing.bones is not None:
                 program.set(bones=thing.bones)
             if material.texture and "TEXTURED" in features:
-                self._image(material.texture).bind(gpu.PICTURE_UNIT)
+                (image := self._image(material.texture)).bind(gpu.PICTURE_UNIT)
+                if self._quick and material.texture.is_grain:
+                    image.blend(self.smooth_edges)
             (gl.glEnable if material.is_see_through else gl.glDisable)(gl.GL_BLEND)
             (gl.glDisable if material.two_sided else gl.glEnable)(gl.GL_CULL_FACE)
             gl.glDepthMask(not material.is_see_through)
@@ -180,6 +190,13 @@ class Renderer:
         return self._targets[key]
 
 
+def _may_show(thing: Thing, to_screen: Array) -> bool:
+    """Unless its bounding box lies wholly beyond one edge of the picture."""
+    corners = np.c_[thing.mesh.corners, np.ones(8)] @ (to_screen @ thing.transform).swapaxes(-1, -2)
+    place, depth = corners.reshape(-1, 4)[:, :2], corners.reshape(-1, 4)[:, 3:]
+    return not ((place > depth).all(axis=0) | (place < -depth).all(axis=0)).any()
+
+
 def _features(thing: Thing, wanted: set[str]) -> frozenset[str]:
     """The least that the shader must do for a thing, in a pass that wants certain effects."""
     material, has_colour = thing.material, "DEPTH_ONLY" not in wanted
@@ -189,7 +206,8 @@ def _features(thing: Thing, wanted: set[str]) -> frozenset[str]:
         "SKINNED": thing.bones is not None,
         "TEXTURED": has_colour and material.texture is not None,
         "LIT": has_colour and material.lit,
-        "GLOSSY": "GLOSSY" in wanted and material.lit and material.gloss > 0,
+        "SHEEN": "GLOSSY" in wanted and material.lit and 0 < material.gloss <= SHEEN_GLOSS,
+        "GLOSSY": "GLOSSY" in wanted and material.lit and material.gloss > SHEEN_GLOSS,
         "SHADOWED": "SHADOWED" in wanted and material.lit and material.shadowed,
         "MIRROR": "MIRROR" in wanted and material.mirror > 0,
     }

@@ -87,6 +87,7 @@ class Clay:
         samples = np.stack([self.distance(positions + probe) for probe in probes], axis=1)
         normals = unit(samples @ probes)
         positions -= normals * samples.mean(axis=1, keepdims=True).clip(-cell_mm / 2, cell_mm / 2)
+        positions, normals, corners = _in_patches(positions, normals, corners, 8 * cell_mm)
         return Mesh(positions, normals, corners[:, [0, 1, 2, 0, 2, 3]].reshape(-1, 3))
 
     def _sampled(self, low: Array, shape: Array, cell_mm: float) -> Array:
@@ -100,6 +101,13 @@ class Clay:
             distances = blob.distance(grid[:, *near].reshape(3, -1)).reshape(field[near].shape)
             field[near] = sign * _melt(sign * field[near], distances, blend)
         return field
+
+
+def _in_patches(positions: Array, normals: Array, quads: Array, patch_mm: float) -> tuple[Array, Array, Array]:
+    """With neighbours listed together, so that OpenGL's small cache spares it shading a vertex once for each quad."""
+    order = np.lexsort((positions // patch_mm).T)
+    quads = np.argsort(order)[quads]
+    return positions[order], normals[order], quads[np.argsort(quads.min(axis=1), kind="stable")]
 
 
 def _melt(a: Array, b: Array, blend: float) -> Array:

@@ -1,7 +1,7 @@
 uniform sampler2D picture, reflection;
 uniform sampler2DShadow shadow_map;
 uniform vec4 tint, to_reflection;
-uniform float gloss, mirror;
+uniform float mirror;
 
 in float v_fade;
 in vec2 v_uv;
@@ -20,10 +20,7 @@ void main() {
     result *= texture(picture, v_uv, -0.4);
 #endif
 #ifdef GLOSSY
-    // Schlick's stand-in for a power of the cosine, which needs no logarithm.
-    float cosine = clamp(dot(v_normal, v_halfway) * inversesqrt(dot(v_normal, v_normal)), 0.0, 1.0);
-    float highlight = cosine / mix(4.0 + 60.0 * gloss * gloss, 1.0, cosine);
-    result.rgb += 0.55 * gloss * sunny * highlight * highlight;
+    result.rgb += sunny * highlight(dot(v_normal, v_halfway) * inversesqrt(dot(v_normal, v_normal)));
 #endif
 #ifdef CLIPPED
     result *= max(v_fade, 0.0) * v_fade;

@@ -10,7 +10,7 @@ layout(location = 6) in mat4 transform;
 uniform mat4 to_screen, to_shadow, bones[MAX_BONES];
 uniform vec4 tint, crop;
 uniform vec3 sun, eye;
-uniform float floor_z, fade_mm, shadow_offset, gloss;
+uniform float floor_z, fade_mm, shadow_offset;
 
 out float v_fade;
 out vec2 v_uv;
@@ -43,6 +43,9 @@ void main() {
     // Light adds up in linear units; the square root takes it near enough to sRGB.
     v_shade = albedo * sqrt(ambient) + gloss * vec3(0.17, 0.19, 0.23) * pow(1.0 - min(head_on, 1.0), 3.0);
     v_sunlight = albedo * (sqrt(ambient + direct) - sqrt(ambient));
+#ifdef SHEEN
+    v_sunlight += highlight(dot(facing, normalize(sun + to_eye)));
+#endif
 #ifdef GLOSSY
     v_normal = facing;
     v_halfway = normalize(sun + to_eye);

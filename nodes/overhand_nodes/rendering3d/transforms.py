@@ -8,16 +8,34 @@ from numpy.typing import ArrayLike, NDArray
 Array = NDArray[Any]
 
 X, Y, Z = (1.0, 0.0, 0.0), (0.0, 1.0, 0.0), (0.0, 0.0, 1.0)
+_NEXT, _LAST = np.array([1, 2, 0]), np.array([2, 0, 1])
+_IDENTITY = np.eye(4)
+
+
+def _turn_by_products() -> Array:
+    """A rotation's matrix, less the identity, is linear in the products of its quaternion's parts: 2 (w K + K K)."""
+    crosses = np.zeros((4, 4, 4))  # K for each of x, y and z
+    crosses[range(3), _LAST, _NEXT], crosses[range(3), _NEXT, _LAST] = 1, -1
+    table: Array = 2 * crosses[:, None] @ crosses[None, :]
+    table[3] = 2 * crosses
+    return table.reshape(16, 16)
+
+
+_TURN_BY_PRODUCTS = _turn_by_products()
 
 
 def unit(vectors: ArrayLike) -> Array:
     vectors = np.asarray(vectors, float)
-    scaled: Array = vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-12)
+    scaled: Array = vectors / np.maximum(np.sqrt((vectors * vectors).sum(axis=-1, keepdims=True)), 1e-12)
     return scaled
 
 
 def translation(offset: ArrayLike) -> Array:
-    return pose(offset, (0.0, 0.0, 0.0, 1.0))
+    offset = np.asarray(offset, float)
+    matrix = np.empty((*offset.shape[:-1], 4, 4))
+    matrix[...] = _IDENTITY
+    matrix[..., :3, 3] = offset
+    return matrix
 
 
 def scaling(factors: ArrayLike) -> Array:
@@ -37,27 +55,24 @@ def quaternion(axis: ArrayLike, angle_deg: ArrayLike) -> Array:
 
 def pose(position: ArrayLike, orientation: ArrayLike) -> Array:
     """Turn by a unit quaternion, then move."""
-    position, orientation = np.asarray(position, float), np.asarray(orientation, float)
-    x, y, z, w = (orientation[..., index] for index in range(4))
-    matrix = np.zeros((*np.broadcast_shapes(position.shape[:-1], x.shape), 4, 4))
-    rows = (
-        (1 - 2 * (y * y + z * z), 2 * (x * y - z * w), 2 * (x * z + y * w)),
-        (2 * (x * y + z * w), 1 - 2 * (x * x + z * z), 2 * (y * z - x * w)),
-        (2 * (x * z - y * w), 2 * (y * z + x * w), 1 - 2 * (x * x + y * y)),
-    )
-    for row, values in enumerate(rows):
-        for column, value in enumerate(values):
-            matrix[..., row, column] = value
-    matrix[..., :3, 3], matrix[..., 3, 3] = position, 1
+    orientation = np.asarray(orientation, float)
+    products = (orientation[..., :, None] * orientation[..., None, :]).reshape(*orientation.shape[:-1], 16)
+    matrix: Array = translation(position) + (products @ _TURN_BY_PRODUCTS).reshape(*orientation.shape[:-1], 4, 4)
     return matrix
+
+
+def cross(a: Array, b: Array) -> Array:
+    """NumPy's own takes five times as long on a few vectors."""
+    product: Array = a[..., _NEXT] * b[..., _LAST] - a[..., _LAST] * b[..., _NEXT]
+    return product
 
 
 def swing(start: ArrayLike, end: ArrayLike) -> Array:
     """The smallest rotation that takes one direction to another."""
     start, end = np.broadcast_arrays(unit(start), unit(end))
     cosine = np.sum(start * end, axis=-1, keepdims=True)
-    any_normal = np.cross(start, np.eye(3)[np.abs(start).argmin(axis=-1)])
-    axis = np.where(cosine > -1 + 1e-9, np.cross(start, end), any_normal)
+    any_normal = cross(start, np.eye(3)[np.abs(start).argmin(axis=-1)])
+    axis = np.where(cosine > -1 + 1e-9, cross(start, end), any_normal)
     return pose((0.0, 0.0, 0.0), unit(np.concatenate([axis, 1 + cosine], axis=-1)))
 
 

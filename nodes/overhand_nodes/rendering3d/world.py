@@ -18,6 +18,7 @@ Colour = tuple[float, float, float]
 class Texture:
     pixels: Array  # bytes, (rows from the top, columns, 3 or 4); with 4 it is see-through
     repeats: bool = False
+    is_grain: bool = False  # like wood or stone, which software may sample unblended at a third of the cost
 
     @property
     def size(self) -> tuple[int, int]:

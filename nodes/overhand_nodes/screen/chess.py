@@ -48,7 +48,7 @@ _PROFILES: dict[PieceKind, Profile] = {
 @cache
 def piece(kind: PieceKind) -> Mesh:
     """Standing on the origin. A knight looks to the left, so that its profile shows."""
-    fine, rough = (merge(lathe(_PROFILES[kind], sides), *_carving(kind, sides > 8)) for sides in (16, 7))
+    fine, rough = (merge(lathe(_PROFILES[kind], sides), *_carving(kind, sides > 8)) for sides in (14, 6))
     shape = PIECE_SHAPES[kind]
     fit = scaling([shape.foot_radius_mm / 17] * 2 + [shape.height_mm / fine.positions[:, 2].max()])
     return replace(fine, rough=rough).moved(fit)
@@ -73,7 +73,7 @@ def _carving(kind: PieceKind, is_fine: bool) -> list[Mesh]:
             slit = box((1.1, 16.4, 8)).painted((0.25, 0.22, 0.2))
             return [slit.moved(translation((3.2, 0, 55.4)) @ rotation(Y, 35) @ scaling((1, 0.9, 1)))]
         case "knight":
-            return [_horse().mesh(2.2 if is_fine else 4.0).moved(rotation(Z, -25))]
+            return [_horse().mesh(2.8 if is_fine else 5.0).moved(rotation(Z, -25))]
     return []
 
 

@@ -114,4 +114,5 @@ def _shoulders() -> Mesh:
         clay.add(limb((0, 92, -185), (side * 175, 92, -232), 46, 52), 35)
         clay.add(limb((side * 185, 92, -240), (side * 205, 92, -330), 52, 48), 12)
     collar = lathe([(54, -175), (52, -150), (55, -145), (54, -122), (50, -116), (38, -118)])
-    return merge(clay.mesh(12), collar.moved(translation((0, 79, 0))))
+    collar = collar.moved(translation((0, 79, 0)))
+    return replace(merge(clay.mesh(16), collar), rough=merge(clay.mesh(26), collar))

@@ -10,6 +10,7 @@ from overhand_messages.controls import Mouse
 from overhand_messages.physics import PhysicsNotice, Poses
 from overhand_messages.scene import Scene, Unreadable
 from overhand_nodes.rendering.window import WindowNode
+from overhand_nodes.screen.memory import give_back_large_blocks
 
 if TYPE_CHECKING:
     from overhand_nodes.screen.pictures import Loaded
@@ -35,6 +36,8 @@ class Screen(WindowNode):
         from overhand_nodes.screen.physics_scene import PhysicsScene
         from overhand_nodes.screen.pictures import Pictures
 
+        if self.context.realtime:  # otherwise the process is shared with other nodes
+            give_back_large_blocks()
         self._scene = Scene("")
         self._pictures = Pictures(self.unreadable.send, in_background=self.context.realtime)
         self._physics = PhysicsScene(self.models and self.models.expanduser())
@@ -70,6 +73,7 @@ class Screen(WindowNode):
             self._renderer.smooth_edges = True
             self.show()
             self._renderer.smooth_edges = False
+            self._renderer.free_samples()
 
     def draw(self) -> None:
         is_rough = self.smooth_edges is None and not self._renderer.smooth_edges

@@ -1,5 +1,6 @@
 """The table, the chess set, the piano and the hand, where the simulation has them."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
@@ -20,6 +21,7 @@ from overhand_nodes.screen.user_models import UserModels, load_models
 SUN = Sun((-0.5, -0.22, 0.85), (0.0, 110.0, 40.0), 560.0)
 _IVORY, _EBONY = Material((0.96, 0.89, 0.74), gloss=0.55), Material((0.2, 0.155, 0.14), gloss=0.75)
 _AT_REST = np.array([(*layout.square_mm(p.square), layout.BOARD_TOP_MM, 0, 0, 0, 1) for p in layout.PIECES])
+_FACING = {True: np.eye(4), False: rotation(Z, 180)}
 _SETS = {
     (kind, white): [number for number, piece in enumerate(layout.PIECES) if (piece.kind, piece.white) == (kind, white)]
     for kind in layout.PIECE_SHAPES
@@ -64,7 +66,7 @@ class PhysicsScene:
     def _pieces(self, transforms: Array, view: PhysicsView) -> list[Thing]:
         things = []
         for (kind, white), numbers in _SETS.items():
-            material, placed = _IVORY if white else _EBONY, transforms[numbers] @ rotation(Z, 0 if white else 180)
+            material, placed = _IVORY if white else _EBONY, transforms[numbers] @ _FACING[white]
             if not view.models:
                 things.append(Thing(chess.collision_shape(kind), material, placed))
             elif parts := self._models.pieces.get((kind, white)):
@@ -88,13 +90,17 @@ def _solid(shape: layout.Box, rounding: float) -> Mesh:
 def _keys(angles_deg: Array | None) -> Thing:
     hinges = np.array([key.hinge_mm for key in layout.KEYS])
     turns = rotation(X, np.zeros(len(hinges)) if angles_deg is None else angles_deg)
-    return Thing(_keyboard(), Material(gloss=0.5), bones=translation(hinges) @ turns @ translation(-hinges))
+    return Thing(_keyboard(), Material(gloss=0.3), bones=translation(hinges) @ turns @ translation(-hinges))
 
 
 @cache
 def _keyboard() -> Mesh:
-    keys = [_solid(key.box, 2).painted((0.11, 0.11, 0.12) if key.black else (0.98, 0.97, 0.93)) for key in layout.KEYS]
-    return merge(*(key.bound(number, len(keys)) for number, key in enumerate(keys)))
+    def keys(rounding: float) -> Iterator[Mesh]:
+        for number, key in enumerate(layout.KEYS):
+            colour = (0.11, 0.11, 0.12) if key.black else (0.98, 0.97, 0.93)
+            yield _solid(key.box, rounding).painted(colour).bound(number, len(layout.KEYS))
+
+    return replace(merge(*keys(2)), rough=merge(*keys(0)))
 
 
 @cache
@@ -104,11 +110,11 @@ def _furniture(is_textured: bool) -> list[Thing]:
     legs = merge(*(_solid(layout.Box(corner, (60, 60, 720 - height)), 4) for corner in corners))
     top = sheet(*layout.BOARD.size_mm[:2]).moved(translation((*layout.BOARD.centre_mm[:2], layout.BOARD_TOP_MM)))
     edge = _solid(layout.BOARD, 0)
-    edge = replace(edge, triangles=edge.triangles[edge.normals[edge.triangles[:, 0], 2] < 0.5])
+    edge = replace(edge, triangles=edge.triangles[abs(edge.normals[edge.triangles[:, 0], 2]) < 0.5])
     wood = Material(texture=surfaces.wood()) if is_textured else Material((0.5, 0.42, 0.36))
     case = merge(*(_solid(part, 4) for part in layout.PIANO_CASE))
     return [
-        Thing(case, Material((0.33, 0.08, 0.07), gloss=0.7)),
+        Thing(case, Material((0.33, 0.08, 0.07), gloss=0.3)),
         Thing(top, Material(texture=surfaces.chessboard(), mirror=0.45), casts_shadow=False),
         Thing(edge, Material((0.1, 0.19, 0.17), two_sided=True), reflected=False),
         Thing(_solid(layout.TABLE, 5), wood, casts_shadow=False, reflected=False),

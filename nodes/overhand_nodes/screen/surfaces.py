@@ -34,7 +34,7 @@ def chessboard() -> Texture:
     light, dark = (238, 233, 222) + veins * (-95, -95, -85), (34, 68, 62) + veins * (95, 105, 100)
     pixels = np.where(is_light[..., None], light, dark * np.where(beyond < 0, 1, 0.62)[..., None])
     pixels[(beyond > 1.5) & (beyond < 4)] = (205, 170, 95)
-    return Texture(pixels.clip(0, 255).astype(np.uint8))
+    return Texture(pixels.clip(0, 255).astype(np.uint8), is_grain=True)
 
 
 @cache
@@ -44,5 +44,5 @@ def wood() -> Texture:
     rows = np.arange(size[1])[:, None]
     rings = np.sin(7 * noise(3, size, (2, 9), 3) + rows / 5 + 9 * (rows // 128))
     shade = 1 + 0.055 * rings + 0.06 * noise(4, size, (5, 150), 2) + 0.05 * np.sin(4.0 * (rows // 128))
-    shade *= np.where(rows % 128 == 0, 0.75, 1)
-    return Texture((shade[..., None] * (136, 92, 60)).clip(0, 255).astype(np.uint8))
+    shade *= np.where(rows % 128 < 2, 0.86, 1)
+    return Texture((shade[..., None] * (136, 92, 60)).clip(0, 255).astype(np.uint8), is_grain=True)

@@ -29,6 +29,13 @@ def test_left_and_right_choose_among_titles_authors_and_covers(launch, books):
     assert user.do(left())["book"] == "Příběh"
 
 
+def test_a_long_title_is_cut_to_a_line_above_its_author(launch, tmp_path):
+    (folder := tmp_path / "books").mkdir()
+    write_epub(folder / "long.epub", ["<p>Text</p>"], title="A Long, Long Title " * 6)
+    title, author, *_ = launch("reader", books=folder).text.splitlines()
+    assert (len(title), title[-1], author) == (56, "…", "overhand")
+
+
 def test_the_shelf_springs_back_at_its_end(launch):
     places = launch("reader").track(lambda scene: scene.items[0].position_mm[0], left())
     assert max(places) > 30

@@ -4,20 +4,23 @@ import io
 import zipfile
 from contextlib import suppress
 from pathlib import Path
-from typing import IO
+from typing import IO, Any
 
 import numpy as np
 from PIL import ExifTags, Image
 
 from overhand_messages.scene import File
+from overhand_nodes.apps.media import png_strips
 from overhand_nodes.apps.media.folder import BadFile, check_size
 
-#: What each decoder can take in about 200 MB. Only a baseline JPEG can be shrunk as it is read.
+#: What each decoder can take in about 200 MB, but for a baseline JPEG and a plain PNG, which shrink as they are read.
 MAX_MEGAPIXELS = {"JPEG": 250, "PNG": 50, "TIFF": 50, "BMP": 50, "GIF": 50, "WEBP": 13, "AVIF": 25, "HEIF": 25}
-MAX_PROGRESSIVE_MEGAPIXELS = 50
+MAX_PLAIN_PNG_MEGAPIXELS = 150
+MAX_PROGRESSIVE_MEGASAMPLES = 100  # of two bytes each, all held at once
 MAX_FILE_MB, MAX_COVER_MB = 200, 30
 HEIF_SUFFIXES = (".heic", ".heif")
 SUFFIXES = (".jpg", ".jpeg", ".jfif", ".png", ".tif", ".tiff", ".bmp", ".gif", ".webp", ".avif", *HEIF_SUFFIXES)
+_STRIP_PIXELS = 250_000
 _UPRIGHT = {
     2: Image.Transpose.FLIP_LEFT_RIGHT,
     3: Image.Transpose.ROTATE_180,
@@ -74,11 +77,19 @@ def _open_file(path: Path) -> Image.Image:
 def _open(source: Path | IO[bytes]) -> Image.Image:
     image = Image.open(source, formats=[name for name in MAX_MEGAPIXELS if name in Image.OPEN])
     kind = "JPEG" if image.format == "MPO" else str(image.format)  # a JPEG with a depth map or a second view
-    limit = MAX_PROGRESSIVE_MEGAPIXELS if image.info.get("progressive") else MAX_MEGAPIXELS[kind]
+    limit = _progressive_limit(image) if image.info.get("progressive") else MAX_MEGAPIXELS[kind]
+    if png_strips.can_strip(image):
+        limit = MAX_PLAIN_PNG_MEGAPIXELS
     if (megapixels := image.width * image.height / 1e6) >= limit + 1:
         image.close()
         raise BadFile(f"it has {megapixels:,.0f} megapixels, and the limit for such a {kind} is {limit}")
     return image
+
+
+def _progressive_limit(jpeg: Any) -> int:
+    """In megapixels. A colour picture has from 1.5 to 4 samples for each pixel."""
+    shares = [across * down for _, across, down, _ in jpeg.layer]
+    return int(MAX_PROGRESSIVE_MEGASAMPLES * max(shares) / sum(shares))
 
 
 def _orientation(image: Image.Image) -> int:
@@ -91,9 +102,11 @@ def _orientation(image: Image.Image) -> int:
 def _shrunk(source: Image.Image, factor: int) -> Image.Image:
     """On white, a strip at a time, so that there is never a second copy at full size."""
     result = Image.new("RGB", (-(-source.width // factor), -(-source.height // factor)), "white")
-    rows = 64 * factor
-    for top in range(0, source.height, rows):
-        strip = source.crop((0, top, source.width, min(top + rows, source.height)))
+    rows = factor * max(_STRIP_PIXELS // (source.width * factor), 1)
+    tops = range(0, source.height, rows)
+    crops = (source.crop((0, top, source.width, min(top + rows, source.height))) for top in tops)
+    strips = png_strips.strips(source, rows) if png_strips.can_strip(source) else crops
+    for top, strip in zip(tops, strips, strict=True):
         if strip.mode.startswith("I;16"):
             strip = Image.fromarray((np.asarray(strip) >> 8).astype(np.uint8))
         strip = strip.convert("RGBA").reduce(factor)

@@ -21,6 +21,10 @@ SHELF_HINTS = ("Left, right: choose (arrows)", "Pull: open (Enter)", "Button B: 
 PAGE_HINTS = ("Left, right: turn (arrows)", "Grab: scroll (up, down)", "Push: close (Backspace)")
 
 
+def _one_line(text: str, letters: int) -> str:
+    return text if len(text) <= letters else text[: letters - 1].rstrip() + "…"
+
+
 class Reader(App):
     name, title, summary = "reader", "Reader", "Your books, in plain text, EPUB or PDF"
     icon, colour, rank = "book", (0.74, 0.5, 0.17), 2
@@ -122,13 +126,13 @@ class Reader(App):
             scene.state |= {"page": reading.page + 1, "scroll": round(reading.scroll, 3)}
             scene.upcoming = [leaf.picture for leaf in reading.leaves[max(reading.page - 1, 0) : reading.page + 2]]
             scene.captions = [
-                Caption(f"{book.title[:80]}   ·   page {reading.page + 1:,}{count}", (0.5, 0.035), "hint"),
+                Caption(f"{_one_line(book.title, 80)}   ·   page {reading.page + 1:,}{count}", (0.5, 0.035), "hint"),
                 hints(*PAGE_HINTS),
             ]
         else:
             scene.captions = [
-                Caption(book.title[:120], (0.5, 0.1), "title"),
-                Caption(book.author[:120], (0.5, 0.17)),
+                Caption(_one_line(book.title, 56), (0.5, 0.1), "title"),
+                Caption(_one_line(book.author, 80), (0.5, 0.17)),
                 Caption(f"{self._chosen + 1} of {len(self._shelf)}", (0.5, 0.86), "hint"),
                 hints(*SHELF_HINTS),
             ]
