@@ -1,10 +1,12 @@
 """Screenshots, and videos written as they come so that memory stays flat."""
 
+import os
 from abc import ABC, abstractmethod
 from pathlib import Path
 from typing import Any
 
 import numpy as np
+import psutil
 from numpy.typing import NDArray
 from PIL import GifImagePlugin, Image
 
@@ -20,6 +22,11 @@ def save_png(path: Path, picture: Rgb) -> None:
         Image.fromarray(picture).save(path, "PNG", compress_level=3)
     except OSError as error:
         raise Fatal(f"cannot write {path}: {error.strerror}") from None
+
+
+def is_of_this_run(path: Path) -> bool:
+    """Whether a file was written since the launcher started, unlike an older one that `--force` is to replace."""
+    return path.exists() and path.stat().st_mtime > psutil.Process(os.getppid()).create_time()
 
 
 class Video(ABC):

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import time
+from itertools import count
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, ClassVar
 
 from msgspec import Meta, structs
@@ -105,7 +107,6 @@ class WindowNode(Node):
 
     def setup(self) -> None:
         from overhand_nodes.rendering.opengl import open_surface
-        from overhand_nodes.rendering.video import Gif, Mp4
 
         remembered = placement.recall(self.context.home, self.remembered_as or self.node_name)
         self._placement = Placement(
@@ -119,13 +120,19 @@ class WindowNode(Node):
         )
         if not self.context.headless and self._placement.screen > self._surface.screen_count:
             self.log.warning("screen %d is not connected, so this is screen 1; F10 moves on", self._placement.screen)
-        self._video = None
-        if (path := self.context.video) and path.suffix.lower() == ".gif":
-            self._video = Gif(path, self.gif_fps, self.video_from_s, self.gif_width)
-        elif path:
-            self._video = Mp4(path, self.fps, self.video_from_s)
+        self._video = self._film_to(self.context.video) if self.context.video else None
         self._is_filmed = False
         self.prepare()
+
+    def resume(self, *, crashed: bool) -> None:
+        """What a predecessor in a live run has filmed is kept. A subclass that overrides this calls it."""
+        from overhand_nodes.rendering.video import is_of_this_run
+
+        if self.context.realtime and (first := self.context.video) and is_of_this_run(first):
+            numbered = (first.with_stem(f"{first.stem}-{number}") for number in count(2))
+            path = next(path for path in numbered if not path.exists())
+            self.log.info("the video goes on in %s", path)
+            self._video = self._film_to(path)
 
     def teardown(self) -> None:
         """A subclass that overrides this calls it first, as it may draw one last picture."""
@@ -167,6 +174,13 @@ class WindowNode(Node):
     def frame_wait_s(self) -> float:
         """How long after a picture the timer may draw the next."""
         return 1 / self.fps - 0.5 / EVENTS_HZ
+
+    def _film_to(self, path: Path) -> Video:
+        from overhand_nodes.rendering.video import Gif, Mp4
+
+        if path.suffix.lower() == ".gif":
+            return Gif(path, self.gif_fps, self.video_from_s, self.gif_width)
+        return Mp4(path, self.fps, self.video_from_s)
 
     def _redraw(self) -> None:
         self._is_stale = self._is_filmed = False

@@ -57,6 +57,18 @@ def test_a_gif_follows_the_runs_clock_and_holds_only_changes(tmp_path):
     assert [picture[-1, 0, 2] for picture, _ in frames] == pytest.approx([200] * 3, abs=4)
 
 
+def test_a_restarted_window_keeps_the_video_so_far(tmp_path):
+    context = Context(0, tmp_path, realtime=True, video=tmp_path / "run.gif")
+    context.video.write_bytes(b"an earlier run's, to be replaced")
+    os.utime(context.video, (0, 0))
+    for blue in (100, 150, 200):
+        with Bench.of_node(Clock, context, **SMALL, blue=blue) as bench:
+            bench.node().resume(crashed=False)
+            bench.advance(0.2)
+    blues = [frames_of(tmp_path / name)[0][0][-1, 0, 2] for name in ("run.gif", "run-2.gif", "run-3.gif")]
+    assert blues == pytest.approx([100, 150, 200], abs=4)
+
+
 def test_a_gif_keeps_its_colours_through_many_unlike_scenes(tmp_path):
     rng, gif = np.random.default_rng(0), Gif(tmp_path / "scenes.gif", 10, 0, 960)
     scenes = [rng.integers(0, 256, (8, 8, 3), np.uint8).repeat(8, 0).repeat(8, 1) for _ in range(12)]
