@@ -130,7 +130,7 @@ class Image:
     """A texture in OpenGL's memory."""
 
     def __init__(self, wrap: int = gl.GL_CLAMP_TO_EDGE) -> None:
-        self.name = _new(gl.glGenTextures)
+        self.name, self._shrinking = _new(gl.glGenTextures), gl.GL_LINEAR
         self.bind(PICTURE_UNIT)
         _tune(gl.GL_TEXTURE_MIN_FILTER, gl.GL_LINEAR)
         _tune(gl.GL_TEXTURE_WRAP_S, wrap)
@@ -144,12 +144,13 @@ class Image:
         gl.glPixelStorei(gl.GL_UNPACK_ALIGNMENT, 1)
         _store(gl.GL_RGBA8, *texture.size, 0, layout, gl.GL_UNSIGNED_BYTE, pixels.ctypes.data)
         gl.glGenerateMipmap(gl.GL_TEXTURE_2D)
-        _tune(gl.GL_TEXTURE_MIN_FILTER, gl.GL_LINEAR_MIPMAP_NEAREST if quick else gl.GL_LINEAR_MIPMAP_LINEAR)
+        image._shrinking = gl.GL_LINEAR_MIPMAP_NEAREST if quick else gl.GL_LINEAR_MIPMAP_LINEAR
+        image.blend(True)
         return image
 
     def blend(self, is_blended: bool) -> None:
-        """Whether, in software, a pixel takes the four nearest texels or just one. The image must be bound."""
-        _tune(gl.GL_TEXTURE_MIN_FILTER, gl.GL_LINEAR_MIPMAP_NEAREST if is_blended else gl.GL_NEAREST)
+        """Whether a pixel mixes the nearest texels or takes just one. The image must be bound."""
+        _tune(gl.GL_TEXTURE_MIN_FILTER, self._shrinking if is_blended else gl.GL_NEAREST)
         _tune(gl.GL_TEXTURE_MAG_FILTER, gl.GL_LINEAR if is_blended else gl.GL_NEAREST)
 
     def bind(self, unit: int) -> None:

@@ -1,21 +1,19 @@
 """Draws worlds into whichever framebuffer is bound."""
 
-import weakref
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 import numpy as np
 from pyglet import gl
 
 from overhand_nodes.rendering3d import gpu
 from overhand_nodes.rendering3d.camera import Camera
-from overhand_nodes.rendering3d.mesh import Mesh
 from overhand_nodes.rendering3d.shapes import sheet
+from overhand_nodes.rendering3d.store import Store
 from overhand_nodes.rendering3d.transforms import Array, apply, unit
 from overhand_nodes.rendering3d.world import Colour, Material, Texture, Thing, World
 
-Copy = TypeVar("Copy", gpu.Geometry, gpu.Image)
 #: Up to this gloss, as on skin, a highlight is broad enough to be worked out for each vertex rather than each pixel.
 SHEEN_GLOSS = 0.3
 
@@ -36,11 +34,7 @@ class Renderer:
         self._quick = gpu.is_software()
         #: Multisampling. In software it more than doubles a frame's cost, so there it is off by default.
         self.smooth_edges = not self._quick if smooth_edges is None else smooth_edges
-        self._programs: dict[frozenset[str], gpu.Program] = {}
-        self._geometries = weakref.WeakKeyDictionary[Mesh, gpu.Geometry]()
-        self._images = weakref.WeakKeyDictionary[Texture, gpu.Image]()
-        self._unused: list[gpu.Geometry | gpu.Image] = []
-        self._targets: dict[tuple[str, int, int], gpu.Target] = {}
+        self._store = Store(self._quick)
         self._shadows_of: World | None = None
         self._sheet = sheet()
 
@@ -59,11 +53,15 @@ class Renderer:
                 self._reflect(world, mirrors[0], uniforms, size)
                 uniforms["to_reflection"] = (0, 0, 1 / size[0], 1 / size[1])
                 wanted.add("MIRROR")
-            picture = self._target("samples", size, samples=4) if self.smooth_edges else self._target("picture", size)
+            picture = (
+                self._store.target("samples", size, samples=4)
+                if self.smooth_edges
+                else self._store.target("picture", size)
+            )
             picture.begin((*world.background, 1))
             self._draw_things(world.things, wanted, uniforms)
             if self.smooth_edges:  # OpenGL resolves samples only in place, between like formats
-                picture.copy_to((picture := self._target("picture", size)).name)
+                picture.copy_to((picture := self._store.target("picture", size)).name)
             picture.copy_to(framebuffer, viewport.left, viewport.bottom)
 
     def stamp(
@@ -82,15 +80,13 @@ class Renderer:
 
     def free_samples(self) -> None:
         """Multisampling's buffers take 32 bytes a pixel, which in software is the process's own memory."""
-        for key in [key for key in self._targets if key[0] == "samples"]:
-            self._targets.pop(key).delete()
+        self._store.free_targets("samples")
 
     @contextmanager
     def _borrowed_state(self) -> Iterator[int]:
         """Leaves OpenGL as pyglet's 2D drawing expects it."""
         (framebuffer,), viewport = gpu.integers(gl.GL_DRAW_FRAMEBUFFER_BINDING), gpu.integers(gl.GL_VIEWPORT, 4)
-        while self._unused:
-            self._unused.pop().delete()
+        self._store.free_unused()
         gl.glEnable(gl.GL_DEPTH_TEST)
         gl.glBlendFuncSeparate(gl.GL_SRC_ALPHA, gl.GL_ONE_MINUS_SRC_ALPHA, gl.GL_ONE, gl.GL_ONE_MINUS_SRC_ALPHA)
         try:
@@ -109,7 +105,7 @@ class Renderer:
         x, y, z = sun.centre_mm + 4 * sun.reach_mm * unit(sun.toward)
         camera = Camera((x, y, z), sun.centre_mm, height_mm=2 * sun.reach_mm, up=(0.01, 1.0, 0.0))
         to_shadow = camera.projection(1) @ camera.view()
-        target = self._target("shadows", (side, side), depth_only=True)
+        target = self._store.target("shadows", (side, side), depth_only=True)
         if world is not self._shadows_of:
             self._shadows_of = world
             target.begin()
@@ -128,7 +124,7 @@ class Renderer:
         flip = np.diag([1.0, 1.0, -1.0, 1.0])
         flip[2, 3] = 2 * height
         seen = {"to_screen": uniforms["to_screen"] @ flip, "eye": tuple(apply(flip, uniforms["eye"]))}
-        target = self._target("reflection", (max(size[0] // 2, 1), max(size[1] // 2, 1)))
+        target = self._store.target("reflection", (max(size[0] // 2, 1), max(size[1] // 2, 1)))
         target.begin()
         gl.glEnable(gl.GL_CLIP_DISTANCE0)
         things = (thing for thing in world.things if thing.reflected and not thing.material.mirror)
@@ -136,6 +132,7 @@ class Renderer:
         self._draw_things(things, {"CLIPPED"}, uniforms | seen | floor, rough=True)
         gl.glDisable(gl.GL_CLIP_DISTANCE0)
         target.image.bind(gpu.REFLECTION_UNIT)
+        target.image.blend(self.smooth_edges or not self._quick)
 
     def _draw_things(
         self, things: Iterable[Thing], wanted: set[str], uniforms: dict[str, Any], rough: bool = False
@@ -143,9 +140,7 @@ class Renderer:
         prepared = set()
         for thing in sorted(things, key=lambda thing: thing.material.is_see_through):
             material, features = thing.material, _features(thing, wanted)
-            if features not in self._programs:
-                self._programs[features] = gpu.Program(features)
-            program = self._programs[features]
+            program = self._store.program(features)
             gl.glUseProgram(program.name)
             if program not in prepared:
                 prepared.add(program)
@@ -155,39 +150,16 @@ class Renderer:
             if thing.bones is not None:
                 program.set(bones=thing.bones)
             if material.texture and "TEXTURED" in features:
-                (image := self._image(material.texture)).bind(gpu.PICTURE_UNIT)
+                (image := self._store.image(material.texture)).bind(gpu.PICTURE_UNIT)
                 if self._quick and material.texture.is_grain:
                     image.blend(self.smooth_edges)
             (gl.glEnable if material.is_see_through else gl.glDisable)(gl.GL_BLEND)
             (gl.glDisable if material.two_sided else gl.glEnable)(gl.GL_CULL_FACE)
             gl.glDepthMask(not material.is_see_through)
             gl.glFrontFace(gl.GL_CW if thing.is_mirrored != ("CLIPPED" in wanted) else gl.GL_CCW)
-            self._geometry((rough and thing.mesh.rough) or thing.mesh).draw(thing.transform)
+            self._store.geometry((rough and thing.mesh.rough) or thing.mesh).draw(thing.transform)
         gl.glDepthMask(True)
         gl.glFrontFace(gl.GL_CCW)
-
-    def _geometry(self, mesh: Mesh) -> gpu.Geometry:
-        if mesh not in self._geometries:
-            self._geometries[mesh] = self._kept_while(mesh, gpu.Geometry(mesh))
-        return self._geometries[mesh]
-
-    def _image(self, texture: Texture) -> gpu.Image:
-        if texture not in self._images:
-            self._images[texture] = self._kept_while(texture, gpu.Image.of(texture, self._quick))
-        return self._images[texture]
-
-    def _kept_while(self, original: object, copy: Copy) -> Copy:
-        """Deleting waits for the next frame, when the context is sure to be current."""
-        weakref.finalize(original, self._unused.append, copy)
-        return copy
-
-    def _target(self, purpose: str, size: tuple[int, int], **options: Any) -> gpu.Target:
-        """The most recently used are kept, so that resizing a window leaves nothing behind."""
-        key = (purpose, *size)
-        self._targets[key] = self._targets.pop(key) if key in self._targets else gpu.Target(size, **options)
-        if len(self._targets) > 12:
-            self._targets.pop(next(iter(self._targets))).delete()
-        return self._targets[key]
 
 
 def _may_show(thing: Thing, to_screen: Array) -> bool:

@@ -127,3 +127,11 @@ def test_a_new_application_is_one_new_module(launch, tmp_path, monkeypatch):
     assert user.scene.name == "clock"
     user.do(press("b"))
     assert user.scene.name == "menu"
+
+
+def test_physics_is_told_to_stop_with_the_origin_of_the_key_that_left_it(launch):
+    user = launch("physics")
+    user.bench.send("keys", Key("escape"), at_s=1.01)
+    user.bench.advance(0.1)
+    assert not user.bench.sent("physics_control")[-1].running
+    assert user.bench.packets["physics_control"][-1].header.origin_ns == 1_010_000_000

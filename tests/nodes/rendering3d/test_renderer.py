@@ -43,6 +43,19 @@ def test_a_textures_first_row_is_its_top(draw):
     assert (picture[5, 50].tolist(), picture[95, 50].tolist()) == ([255, 0, 0], [0, 0, 255])
 
 
+def test_grain_is_blended_when_edges_are_smoothed(draw):
+    texture = Texture(np.array([[(255, 0, 0)], [(0, 0, 255)]], np.uint8), is_grain=True)
+    things = [Thing(shapes.sheet(100, 100), Material(texture=texture, lit=False))]
+    assert draw(things)[5, 50].tolist() == [255, 0, 0]
+    assert draw(things, smooth=True)[50, 50] == pytest.approx([128, 0, 128], abs=5)
+
+
+@pytest.mark.parametrize("gloss", [0.2, 0.8])
+def test_gloss_adds_a_highlight_toward_the_sun(draw, gloss):
+    matt, glossy = (draw([Thing(shapes.sphere(40), Material((0.3,) * 3, gloss=value))]) for value in (0, gloss))
+    assert (glossy - matt)[50, 35, 0] > 100 * gloss > 4 * (glossy - matt)[50, 70, 0]
+
+
 def test_a_shadow_falls_away_from_the_sun_unless_switched_off(draw):
     things = [Thing(FLOOR), Thing(CUBE, RED, translation((0, 0, 30)))]
     shadowed, plain = draw(things)[..., 1], draw(things, shadows=False)[..., 1]
