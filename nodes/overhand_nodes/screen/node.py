@@ -69,7 +69,9 @@ class Screen(WindowNode):
 
     @every(hz=5)
     def smooth_when_still(self) -> None:
-        if self._rough_since_s is not None and self.time_s - self._rough_since_s > STILL_S:
+        """Not while pictures are on their way, as it would hold the next one up."""
+        is_still = self._rough_since_s is not None and self.time_s - self._rough_since_s > STILL_S
+        if is_still and not self._pictures.waiting:
             self._renderer.smooth_edges = True
             self.show()
             self._renderer.smooth_edges = False
