@@ -7,7 +7,7 @@ from typing import Any
 from overhand_messages import Camera, Depth
 from overhand_nodes.cameras.driver import KINECT_CABLES, NotFound, Wish, load, unmirrored, whole_millimetres
 
-CURE = "Build libfreenect2 (github.com/OpenKinect/libfreenect2), then run `pip install freenect2`"
+CURE = "Build libfreenect2 (github.com/OpenKinect/libfreenect2), then run `uv pip install freenect2`"
 
 
 class Freenect:

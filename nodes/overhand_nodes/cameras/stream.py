@@ -52,6 +52,9 @@ def connect(drivers: list[str], wish: Wish) -> tuple[str, Connection]:
                 reasons.append(f"{camera}, by {driver}: {reason}.")
                 if not isinstance(reason, NotInstalled):
                     known_absent.add(camera)
+            except Exception as error:  # each SDK has errors of its own for a camera that is busy or half awake
+                cure = "Close other programs that use it, and plug it in again"
+                reasons.append(f"{camera}, by {driver}: it does not open ({type(error).__name__}: {error}). {cure}.")
     raise NotFound("\n".join(reasons))
 
 

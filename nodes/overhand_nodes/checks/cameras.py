@@ -10,17 +10,22 @@ from overhand.doctor import Finding
 from overhand_nodes.cameras.driver import Connection, NotFound, Wish
 from overhand_nodes.cameras.stream import DRIVERS, Patience, connect, drivers_for
 
+USB_DEVICES = Path("/sys/bus/usb/devices")
+VENDORS = {"Kinect v2": "045e", "RealSense": "8086"}
 KINECT_PRODUCTS = ("02c4", "02d8", "02d9")
 USB_3_MBPS = 5000
 
 
-def check() -> Iterator[Finding]:
-    yield from check_usb()
+def check(devices: Path = USB_DEVICES) -> Iterator[Finding]:
+    on_usb = list(check_usb(devices))
+    yield from on_usb
     for driver in drivers_for("auto"):
         try:
             _, connection = connect([driver], Wish())
         except NotFound as reason:
-            yield Finding(DRIVERS[driver][0], "absent", str(reason).partition(": ")[2])
+            camera = DRIVERS[driver][0]
+            is_attached = any(finding.subject.startswith(f"USB {VENDORS[camera]}") for finding in on_usb)
+            yield Finding(camera, "failed" if is_attached else "absent", str(reason).partition(": ")[2])
         else:
             with closing(connection):
                 yield _try_out(connection, driver)
@@ -40,7 +45,7 @@ def _try_out(connection: Connection, driver: str) -> Finding:
     )
 
 
-def check_usb(devices: Path = Path("/sys/bus/usb/devices"), nodes: Path = Path("/dev/bus/usb")) -> Iterator[Finding]:
+def check_usb(devices: Path = USB_DEVICES, nodes: Path = Path("/dev/bus/usb")) -> Iterator[Finding]:
     """Linux lists USB devices here. Other systems have no such folder, and need no permission."""
     for device in sorted(path.parent for path in devices.glob("*/idVendor")):
         vendor, product, bus, number, speed, name = (

@@ -1,3 +1,4 @@
+import ctypes
 import itertools
 import json
 import logging
@@ -12,8 +13,9 @@ from overhand_calibration.lens import rays
 from overhand_messages import Depth
 from overhand_nodes.cameras import driver, pykinect, realsense
 from overhand_nodes.cameras.driver import NotFound, Wish
-from overhand_nodes.cameras.stream import Patience, connect, frames
-from overhand_nodes.checks.cameras import check_usb
+from overhand_nodes.cameras.freenect import Freenect
+from overhand_nodes.cameras.stream import DRIVERS, Patience, connect, frames
+from overhand_nodes.checks.cameras import check, check_usb
 from tests.nodes.cameras import stand_ins
 
 QUICK = Patience(first_frame_s=20, silence_s=1, retry_s=0.02)
@@ -84,6 +86,34 @@ def test_a_repeated_frame_is_stale_but_a_covered_lens_is_passed_on():
     assert [depth.image_mm[0, 0] for depth in take(frames(Scripted(), None, LOG, QUICK), 5)] == [1, 2, 0, 0, 3]
 
 
+def test_a_camera_that_fails_while_it_wakes_is_tried_again(monkeypatch):
+    sensor, troubles = stand_ins.Sensor(), [RuntimeError("busy")] * 3
+    stand_ins.stand_in_for_freenect2(monkeypatch, sensor)
+
+    def open_reluctantly(wish):
+        if troubles:
+            raise troubles.pop()
+        return Freenect(wish)
+
+    monkeypatch.setitem(DRIVERS, "libfreenect2", ("Kinect v2", open_reluctantly))
+    with pytest.raises(NotFound, match=r"RuntimeError: busy.*Close other programs"):
+        connect(["libfreenect2"], Wish())
+    with closing(frames(None, lambda: connect(["libfreenect2"], Wish())[1], LOG, QUICK)) as stream:
+        assert take(stream, 1)[0].image_mm.any()
+
+
+def test_a_missing_kinect_runtime_is_named(monkeypatch):
+    def refuse(name):
+        raise FileNotFoundError(f"Could not find module '{name}'")
+
+    pytest.importorskip("pykinect2024")
+    stand_ins.stand_in_for_com(monkeypatch, stand_ins.Sensor())
+    monkeypatch.setattr(ctypes, "WinDLL", refuse)
+    monkeypatch.delitem(sys.modules, "pykinect2024.PyKinect2024", raising=False)
+    with pytest.raises(NotFound, match=r"Kinect20.*Kinect for Windows Runtime"):
+        connect(["pykinect2"], Wish())
+
+
 def test_a_broken_sdk_gives_its_first_cause(tmp_path, monkeypatch):
     (tmp_path / "freenect2.py").write_text("raise ImportError('libfreenect2.so.0.2: cannot open shared object file')")
     monkeypatch.syspath_prepend(tmp_path)
@@ -94,9 +124,9 @@ def test_a_broken_sdk_gives_its_first_cause(tmp_path, monkeypatch):
 @pytest.mark.parametrize(
     ("metres_per_unit", "coefficients"), [(0.001, [0] * 5), (0.000125, [0.1, -0.05, 0.004, 0.002, 0])]
 )
-def test_a_realsense_through_the_real_sdk(metres_per_unit, coefficients):
+def test_a_realsense_through_the_real_sdk(metres_per_unit, coefficients, request):
     rs = pytest.importorskip("pyrealsense2")
-    realsense.context.cache_clear()
+    request.addfinalizer(realsense.context.cache_clear)  # a context that outlives its software device crashes
     with pytest.raises(NotFound, match="no RealSense"):
         connect(["realsense"], Wish())
     lens = rs.intrinsics()
@@ -161,3 +191,5 @@ def test_usb_permission_and_speed(tmp_path):
     (tmp_path / "002").mkdir()
     (tmp_path / "002/007").touch()
     assert "Use a USB 3 port" in next(check_usb(tmp_path, tmp_path)).detail
+    states = {finding.subject: finding.state for finding in check(tmp_path)}
+    assert (states["Kinect v2"], states["RealSense"]) == ("failed", "absent"), "attached, with no driver"
