@@ -10,8 +10,9 @@ from numpy.typing import NDArray
 
 from overhand_calibration import polygons
 from overhand_calibration.geometry import TableGeometry
+from overhand_calibration.layout import LEAST_MARGIN_MM
 
-Topic = Literal["position", "size", "rotation", "tilt", "clutter", "projector"]
+Topic = Literal["position", "size", "rotation", "tilt", "clutter", "holes", "projector"]
 
 _CUT_MM = 25.0  # an outline this near the edge of the view goes on beyond it
 _OFF_CENTRE_MM = 80.0
@@ -19,6 +20,7 @@ _SPARE_VIEW = 1.45
 _LOWEST_MM = 800.0
 _ROTATION_DEG, _TILT_DEG = 5.0, 10.0
 _OBJECT_MM, _OBJECT_MM2 = 8.0, 900.0
+_BLIND_SHARE = 0.15  # of a seat
 _LIT_SHARE = 0.8
 
 
@@ -36,6 +38,7 @@ def advise(geometry: TableGeometry, image_mm: NDArray[np.uint16]) -> list[Advice
         "rotation": _rotation(geometry),
         "tilt": _tilt(geometry),
         "clutter": _clutter(geometry, image_mm),
+        "holes": _holes(geometry),
         "projector": _projector(geometry),
     }
     return [Advice(topic, text) for topic, text in texts.items() if text]
@@ -63,6 +66,8 @@ def _position(geometry: TableGeometry) -> str:
 
 def _size(geometry: TableGeometry) -> str:
     spare_mm, height_mm = _spare_mm(geometry), geometry.position_mm[2]
+    if _lies_across(geometry):
+        return ""  # turning the camera comes first
     if max(spare_mm[::2]) < _CUT_MM or max(spare_mm[1::2]) < _CUT_MM:
         return "The table is larger than the view. That works; raise the camera to use more of it."
     sides = polygons.sides(geometry.view_mm(geometry.shape))
@@ -76,7 +81,18 @@ def _size(geometry: TableGeometry) -> str:
     return ""
 
 
+def _lies_across(geometry: TableGeometry) -> bool:
+    """Whether both ends of the table are cut off by the view's short way, while the long way has room to spare."""
+    sides = polygons.sides(geometry.view_mm(geometry.shape))
+    reach_mm = np.ptp(geometry.view_mm(geometry.shape) @ sides[:2, :2].T, axis=0)
+    short, spare_mm = int(reach_mm.argmin()), _spare_mm(geometry)
+    table_mm = np.ptp(np.array(geometry.table.outline_mm) @ sides[:2, :2].T, axis=0)
+    return bool(max(spare_mm[short::2]) < _CUT_MM and table_mm[1 - short] < 0.9 * table_mm[short])
+
+
 def _rotation(geometry: TableGeometry) -> str:
+    if _lies_across(geometry):
+        return "The table lies across the view. Turn the camera a quarter turn to see more of it."
     turn_deg = math.remainder(math.degrees(math.atan2(geometry.rotation[1, 0], geometry.rotation[0, 0])), 90)
     way = "clockwise" if turn_deg > 0 else "anticlockwise"
     advice = f"The table lies askew. Turn the camera {abs(turn_deg):.0f}° {way}, as seen from above."
@@ -100,6 +116,17 @@ def _clutter(geometry: TableGeometry, image_mm: NDArray[np.uint16]) -> str:
     count = int(np.count_nonzero(areas_mm2 > _OBJECT_MM2))
     things = "Something is" if count == 1 else f"{count} things are"
     return f"{things} on the table. Clear it, then detect the table again." if count else ""
+
+
+def _holes(geometry: TableGeometry) -> str:
+    table, blind = geometry.table, []
+    points_mm = geometry.position_mm[:2] + geometry.directions[::4, ::4, :2] * geometry.plane_mm[::4, ::4, None]
+    for seat in table.seats:
+        within = np.linalg.norm(points_mm - seat.position_mm, axis=-1) < LEAST_MARGIN_MM
+        if np.count_nonzero(table.surface_mm[::4, ::4][within] == 0) > _BLIND_SHARE * np.count_nonzero(within):
+            blind.append(str(seat.number))
+    where = f"seat{'s' * (len(blind) > 1)} {', '.join(blind)}"
+    return f"The camera gets no depth at {where}. Clear the view, or lay a matt, light cloth." if blind else ""
 
 
 def _projector(geometry: TableGeometry) -> str:

@@ -1,5 +1,7 @@
 """A scan and a stored calibration, put together into the table that everybody uses."""
 
+import itertools
+import math
 from typing import get_args
 
 import numpy as np
@@ -13,6 +15,8 @@ from overhand_calibration.surface import Surface
 from overhand_calibration.tabletop import NoTable, Tabletop
 from overhand_messages.table import Seat, Side, Table
 from overhand_messages.units import Vec2
+
+_APART_MM = 120.0  # a hand's width: any nearer, and nobody could tell whose a hand is
 
 
 def arrange(surface: Surface, top: Tabletop, calibration: Calibration) -> Table:
@@ -45,6 +49,8 @@ def arrange(surface: Surface, top: Tabletop, calibration: Calibration) -> Table:
         for index, place in enumerate(layout.seats_mm)
     ]
     dealer_mm = pull_inside(play_area_mm, layout.dealer_mm, layout.dealer_mm + corrections.dealer_shift_mm)
+    if _closest_mm([*seats_mm, dealer_mm]) < min(_APART_MM, _closest_mm([*layout.seats_mm, layout.dealer_mm])):
+        raise NoTable(f"the seats and the dealer must stay {_APART_MM:.0f} mm apart")
     radius_mm = corrections.seat_radius_mm or layout.radius_mm
     return Table(
         distance_mm=top.distance_mm,
@@ -71,6 +77,10 @@ def picture_on_table(projector: Projector, pose: CameraPose) -> Floats:
     """The picture's corners, slid along the camera's rays onto the table, so that depth drift does not move them."""
     rays = np.array(projector.picture_mm) @ pose.rotation.T
     return np.asarray(pose.position_mm[:2] + rays[:, :2] * pose.position_mm[2] / np.maximum(-rays[:, 2:], 1))
+
+
+def _closest_mm(places_mm: list[Floats]) -> float:
+    return round(min(itertools.starmap(math.dist, itertools.combinations(places_mm, 2))))
 
 
 def _trimmed(outline_mm: Floats, trim_mm: tuple[float, float, float, float]) -> Floats:

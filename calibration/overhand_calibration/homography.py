@@ -31,6 +31,24 @@ def fit(sources: ArrayLike, targets: ArrayLike) -> Floats:
     return np.asarray(invert(from_targets) @ (normalised * np.copysign(1, normalised[2, 2])) @ from_sources)
 
 
+def deviations(matrix: Floats, sources: Floats, additions: Floats, points: Floats) -> Floats:
+    """(additions, points): how far a fit to the sources and one addition strays along an axis, if each does by 1."""
+    known, added, wanted = (_sensitivities(matrix, each) for each in (sources, additions, points))
+    scale = np.linalg.norm(known, axis=(0, 1))
+    known, added, wanted = known / scale, added / scale, wanted / scale
+    information = np.einsum("nai,naj->ij", known, known) + np.einsum("nai,naj->nij", added, added)
+    covariances = np.linalg.inv(information + 1e-9 * np.eye(8))
+    return np.asarray(np.sqrt(np.einsum("pai,nij,paj->np", wanted, covariances, wanted, optimize=True) / 2))
+
+
+def _sensitivities(matrix: Floats, points: Floats) -> Floats:
+    """(n, 2, 8): how the mapped points move with each of the matrix's numbers but the last."""
+    scaled = np.column_stack([points, np.ones(len(points))])
+    scaled /= (scaled @ matrix[2])[:, None]
+    (u, v), nothing = apply(matrix, points).T[..., None], np.zeros_like(scaled)
+    return np.stack([np.hstack([scaled, nothing, -u * scaled]), np.hstack([nothing, scaled, -v * scaled])], 1)[..., :8]
+
+
 def _normaliser(points: ArrayLike) -> Floats:
     points = np.asarray(points, dtype=np.float64)
     centre = points.mean(axis=0)

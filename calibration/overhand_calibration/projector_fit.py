@@ -1,7 +1,8 @@
 """Calibrating a projector from touched targets: where to show each, and what the touches say.
 
 Nothing is known at first of where the picture falls, so the first targets lie near its middle. They give a rough map,
-by which the next are spread over all that is table, seen and lit. The last ones check the fit.
+by which the next are spread over all that is table, seen and lit. The last ones check the fit and then join it. They go
+where it is least certain: to the corners, and most of all beside a target that was skipped or missed.
 """
 
 import itertools
@@ -19,9 +20,13 @@ MOST_ERROR_MM = 6.0
 
 _FIRST = np.array([(0.5, 0.5), (0.36, 0.3), (0.64, 0.3), (0.64, 0.7), (0.36, 0.7)])
 #: In a square from -1 to 1 whose corners are those of the reachable area.
-_SPREAD = [(0, -1), (1, 0), (0, 1), (-1, 0), (-1, -1), (1, -1), (1, 1), (-1, 1)]
-_CHECKS = [(-0.85, 0.85), (0.85, 0.85), (0.85, -0.85), (-0.85, -0.85)]  # back the way the user came
-TARGETS = len(_FIRST) + len(_SPREAD) + len(_CHECKS)
+#: The order spares the user walks round the table.
+_SPREAD = [(0, -1), (1, 0), (-1, 0), (-1, 1), (1, 1), (1, -1), (-1, -1)]
+_CHECKS = 8
+TARGETS = len(_FIRST) + len(_SPREAD) + _CHECKS
+
+_WALK = (1.0, 3.0)  # what a millimetre between targets costs the user: across the table, it means walking round
+_CLEAR_OF_SKIPPED_MM, _CLEAR_OF_TOUCHED_MM = 70.0, 35.0
 
 _PICTURE_MARGIN = 0.05
 _BAD_TOUCH_MM = 9.0
@@ -46,47 +51,52 @@ class Fit:
 class Survey:
     """Show `target`, then call `touch` or `skip`, until there is no target; then call `result`."""
 
-    def __init__(self, reachable_mm: ArrayLike) -> None:
-        self._reachable_mm = np.asarray(reachable_mm, dtype=np.float64)
+    def __init__(self, reachable_mm: ArrayLike, seen_mm: ArrayLike) -> None:
+        """Targets keep to `reachable_mm`, and the fit must hold over all of `seen_mm` that is lit."""
+        self._reachable_mm, self._seen_mm = reachable_mm, seen_mm
+        self._skipped: list[Floats] = []
         self._targets: list[Floats] = []
         self._touches_mm: list[Floats] = []
-        self._checked: list[int] = []
-        self._checked_map: Floats | None = None
+        self._checks_mm: dict[int, float] = {}  # the miss of each checking touch, by its index
         self.done = 0
         #: In the picture, whose top left is (0, 0) and bottom right (1, 1).
         self.target: Floats | None = _FIRST[0]
 
     def touch(self, point_mm: ArrayLike) -> None:
         assert self.target is not None
-        if self._checked_map is not None:
-            self._checked.append(len(self._targets))
+        if self.done >= TARGETS - _CHECKS:
+            expected_mm = homography.apply(self._map()[0], self.target)
+            self._checks_mm[len(self._targets)] = float(np.linalg.norm(expected_mm - point_mm))
         self._targets.append(self.target)
         self._touches_mm.append(np.asarray(point_mm, dtype=np.float64))
-        self.skip()
+        self._move_on()
 
     def skip(self) -> None:
-        self.done += 1
-        self.target = _FIRST[self.done] if self.done < len(_FIRST) else self._next_target()
+        assert self.target is not None
+        self._skipped.append(self.target)
+        self._move_on()
 
     def result(self) -> Fit:
         """Raises `BadFit`."""
         if self.done < TARGETS and len(self._targets) >= len(_FIRST) - 1:
             raise BadFit("the first touches do not match the targets, or little of the picture falls on the table")
-        if len(self._targets) < _FEWEST_TOUCHES or self._checked_map is None or len(self._checked) < _FEWEST_CHECKS:
-            raise BadFit(f"only {len(self._targets)} of {TARGETS} targets were touched")
+        if len(self._targets) < _FEWEST_TOUCHES or len(self._checks_mm) < _FEWEST_CHECKS:
+            raise BadFit(f"only {len(self._targets)} of {self.done} targets were touched")
         targets, touches_mm = np.array(self._targets), np.array(self._touches_mm)
         to_table, kept = self._map()
         if not _is_sound(to_table):
             raise BadFit("the touches fit no picture that a projector could throw")
         # A check that all the other touches show to be a slip says nothing about the fit, but only one is excused.
-        misses_mm = _misses_mm(self._checked_map, targets, touches_mm)
-        slips = [index for index in self._checked if index not in kept]
-        checks = [index for index in self._checked if index not in slips[:1]]
-        error_mm = float(misses_mm[checks].mean())
+        slips = [index for index in self._checks_mm if index not in kept]
+        error_mm = float(np.mean([miss_mm for index, miss_mm in self._checks_mm.items() if index not in slips[:1]]))
         error_mm = max(error_mm, float(_misses_mm(to_table, targets, touches_mm)[kept].mean()))
         if not error_mm <= MOST_ERROR_MM:
             raise BadFit(f"the fit misses by {error_mm:.0f} mm, and at most {MOST_ERROR_MM:.0f} will do")
         return Fit(homography.apply(to_table, homography.PICTURE_CORNERS), error_mm, len(targets) - len(kept))
+
+    def _move_on(self) -> None:
+        self.done += 1
+        self.target = _FIRST[self.done] if self.done < len(_FIRST) else self._next_target()
 
     def _map(self) -> tuple[Floats, list[int]]:
         """From the picture to the table, and the touches that agree with it."""
@@ -98,26 +108,39 @@ class Survey:
     def _next_target(self) -> Floats | None:
         if self.done >= TARGETS or len(self._targets) < len(_FIRST) - 1:
             return None
-        index = self.done - len(_FIRST)
-        to_table = self._map()[0] if self._checked_map is None else self._checked_map
-        if index >= len(_SPREAD):
-            self._checked_map = to_table
+        to_table, kept = self._map()
         if not _is_sound(to_table):
             return None
-        inner = polygons.rectangle(_PICTURE_MARGIN, _PICTURE_MARGIN, 1 - _PICTURE_MARGIN, 1 - _PICTURE_MARGIN)
-        lit_mm = polygons.anticlockwise(homography.apply(to_table, inner))
-        area_mm = polygons.clip(self._reachable_mm, polygons.sides(lit_mm))
+        area_mm = _lit_part(self._reachable_mm, to_table, _PICTURE_MARGIN)
         if polygons.area_mm2(area_mm) < _NARROWEST_MM**2:
             return None
+        if self.done >= TARGETS - _CHECKS:
+            return self._next_check(to_table, np.array(self._targets)[kept], area_mm)
         corners_mm = polygons.four_corners(area_mm)
-        x, y = (np.array([*_SPREAD, *_CHECKS][index]) + 1) / 2
-        wanted_mm = np.array([(1 - x) * (1 - y), x * (1 - y), x * y, (1 - x) * y]) @ corners_mm
+        x, y = (np.array(_SPREAD[self.done - len(_FIRST)]) + 1) / 2
+        between_mm = np.array([(1 - x) * (1 - y), x * (1 - y), x * y, (1 - x) * y]) @ corners_mm
         middle_mm = corners_mm.mean(axis=0)
-        if index < len(_SPREAD):  # a side may bulge beyond the line between its corners
-            wanted_mm = pull_inside(area_mm, middle_mm, 2 * wanted_mm - middle_mm)
+        wanted_mm = pull_inside(area_mm, middle_mm, 2 * between_mm - middle_mm)  # a side may bulge between its corners
         if len(self._targets) < _FEWEST_FOR_KEYSTONE:
             wanted_mm = middle_mm + _ROUGH_REACH * (wanted_mm - middle_mm)
         return homography.apply(homography.invert(to_table), wanted_mm)
+
+    def _next_check(self, to_table: Floats, trusted: Floats, area_mm: Floats) -> Floats | None:
+        """Plan all the checks that remain, each where it does most for the worst corner, and take the nearest."""
+        to_picture = homography.invert(to_table)
+        corners = homography.apply(to_picture, _lit_part(self._seen_mm, to_table, 0.0))
+        rim_mm = np.linspace(area_mm, np.roll(area_mm, 1, axis=0), 12, endpoint=False).reshape(-1, 2)
+        spots_mm = np.concatenate([rim_mm + share * (area_mm.mean(axis=0) - rim_mm) for share in (0, 0.06, 0.12, 0.2)])
+        for shunned, clear_mm in ((self._skipped, _CLEAR_OF_SKIPPED_MM), (self._targets, _CLEAR_OF_TOUCHED_MM)):
+            for target in shunned:
+                spots_mm = spots_mm[np.linalg.norm(spots_mm - homography.apply(to_table, target), axis=1) > clear_mm]
+        spots, planned = homography.apply(to_picture, spots_mm), list[int]()
+        for _ in range(TARGETS - self.done if len(spots) else 0):
+            deviations = homography.deviations(to_table, np.vstack([trusted, spots[planned]]), spots, corners)
+            # A high power stands for the worst corner, and still tells two spots apart when two corners tie.
+            planned.append(int((deviations**8).sum(axis=1).argmin()))
+        way_mm = np.linalg.norm((spots_mm[planned] - self._touches_mm[-1]) * _WALK, axis=1)
+        return spots[planned[way_mm.argmin()]] if planned else None
 
 
 def picture_from_pairs(in_picture: ArrayLike, on_table_mm: ArrayLike) -> Floats:
@@ -126,6 +149,11 @@ def picture_from_pairs(in_picture: ArrayLike, on_table_mm: ArrayLike) -> Floats:
     if not (_is_sound(to_table) and polygons.is_convex(in_picture) and polygons.is_convex(on_table_mm)):
         raise BadFit("these corners cross, or fit no picture that a projector could throw")
     return homography.apply(to_table, homography.PICTURE_CORNERS)
+
+
+def _lit_part(area_mm: ArrayLike, to_table: Floats, margin: float) -> Floats:
+    lit_mm = homography.apply(to_table, polygons.rectangle(margin, margin, 1 - margin, 1 - margin))
+    return polygons.clip(area_mm, polygons.sides(polygons.anticlockwise(lit_mm)))
 
 
 def _is_sound(to_table: Floats) -> bool:

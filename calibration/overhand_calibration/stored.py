@@ -11,6 +11,7 @@ from overhand import home
 from overhand.errors import Fatal
 from overhand_calibration import movement
 from overhand_calibration.layout import MOST_SEATS
+from overhand_calibration.projector_fit import MOST_ERROR_MM
 from overhand_messages.table import Corrections
 from overhand_messages.units import Vec3
 
@@ -36,14 +37,16 @@ class Projector(Struct, frozen=True, forbid_unknown_fields=True):
 
     def __post_init__(self) -> None:
         corners = np.array(self.picture_mm)
-        if not (np.abs(corners) < _FARTHEST_MM).all() or not 0 <= (self.error_mm or 0) < _FARTHEST_MM:
+        if not (np.abs(corners) < _FARTHEST_MM).all():
             raise ValueError("the picture's corners are not all on the table's plane")
+        if not 0 <= (self.error_mm or 0) <= MOST_ERROR_MM:
+            raise ValueError(f"a calibration's error is 0 to {MOST_ERROR_MM:.0f} mm")
         sides = np.roll(corners, -1, axis=0) - corners
         turns = np.cross(sides, np.roll(sides, -1, axis=0))
         if np.linalg.norm(turns, axis=1).min() < _SHORTEST_SIDE_MM**2 or (turns @ turns[0]).min() <= 0:
             raise ValueError("the picture's corners make no convex quadrilateral")
-        if len(self.outline_mm) < 3:
-            raise ValueError("the table's outline needs three corners")
+        if len(self.outline_mm) < 3 or not (np.abs(self.outline_mm) < _FARTHEST_MM).all():
+            raise ValueError("the table's outline needs three corners in the camera's range")
         if len(self.scene_mm) != 2 * movement.SAMPLES:
             raise ValueError("the scene has the wrong size")
 
@@ -51,6 +54,8 @@ class Projector(Struct, frozen=True, forbid_unknown_fields=True):
 class Calibration(Struct, frozen=True, forbid_unknown_fields=True):
     corrections: Corrections = Corrections()
     projector: Projector | None = None
+    #: How far below the camera the surface at `corrections.surface_pixel` was, when the user chose it.
+    chosen_surface_mm: float | None = None
 
     def __post_init__(self) -> None:
         given = self.corrections

@@ -23,7 +23,7 @@ _GRID_STEP = 0.011  # between the rays that are sampled, in radians
 _STEEPEST_DEG = 58.0  # to the optical axis: what is steeper is a wall or an edge
 _GRAZING_DEG = 72.0
 _SMALLEST_PIECE_MM2 = 100.0 * 100.0
-_LOWEST_TABLE_MM = 280.0  # over the floor. What stands less high on a surface is clutter on it.
+LOWEST_TABLE_MM = 280.0  # over the floor. What stands less high on a surface is clutter on it.
 _ATTENTION = 0.25  # how far from the optical axis a table is expected, in radians
 #: Of the attention that the floor gets, the least that a small table must, and a large one.
 _OVERLOOKED_SHARE, _AT_THE_EDGE_SHARE = 0.15, 0.02
@@ -147,7 +147,7 @@ def _continues(grid: _Grid, candidate: _Candidate, cells: Mask) -> bool:
         return False
     here, there = np.argwhere(cells).mean(axis=0), np.argwhere(candidate.cells).mean(axis=0)
     between = tuple(np.linspace(here, there, 200).round().astype(int).T)
-    return not np.any((height_mm[between] < -_LOWEST_TABLE_MM) & (grid.depth_mm[between] > 0))
+    return not np.any((height_mm[between] < -LOWEST_TABLE_MM) & (grid.depth_mm[between] > 0))
 
 
 def _choose(grid: _Grid, candidates: list[_Candidate], at_pixel: Pixel | None) -> _Candidate:
@@ -166,7 +166,7 @@ def _choose(grid: _Grid, candidates: list[_Candidate], at_pixel: Pixel | None) -
         return float(grid.attention[candidate.cells].sum())
 
     def stands_on(upper: _Candidate, lower: _Candidate) -> bool:
-        high = np.median(lower.plane.height_mm(grid.points_mm[upper.cells])) >= _LOWEST_TABLE_MM
+        high = np.median(lower.plane.height_mm(grid.points_mm[upper.cells])) >= LOWEST_TABLE_MM
         if not high or upper.plane.angle_deg(lower.plane.up) > _PARALLEL_DEG:
             return False
         share = weight(upper) / weight(lower)

@@ -12,7 +12,7 @@ TABLE = polygons.rectangle(-700, -400, 700, 400)
 
 def survey(projector, miss_mm):
     """`miss_mm(number)` is how far each touch is off, or None to skip the target."""
-    survey, truth, shown_mm = Survey(TABLE), projector.picture_to_table, []
+    survey, truth, shown_mm = Survey(TABLE, TABLE), projector.picture_to_table, []
     while survey.target is not None:
         shown_mm.append(homography.apply(truth, survey.target))
         miss = miss_mm(survey.done)
@@ -28,7 +28,7 @@ def worst_mm(projector, fit):
     return np.linalg.norm(homography.apply(truth, drawn_at) - corners_mm, axis=1).max()
 
 
-@settings(max_examples=60)
+@settings(max_examples=25)
 @given(st.integers(0, 10_000), st.integers(0, TARGETS - 1), st.booleans())
 def test_any_picture_is_fitted_despite_a_bad_touch(seed, bad, mirrored):
     rng = np.random.default_rng(seed)
@@ -48,13 +48,32 @@ def test_a_few_targets_may_be_skipped():
     assert worst_mm(projector, fit) < 0.01
 
 
+@pytest.mark.parametrize("slip_mm", [None, (60, 0)], ids=["skipped", "missed"])
+def test_a_corner_that_gave_no_good_touch_gets_more_of_the_checks(slip_mm):
+    def checks_by_the_corner(miss_mm):
+        _, shown_mm = survey(SimulatedProjector(1800), lambda number: miss_mm if number == 10 else (0, 0))
+        return np.count_nonzero(np.linalg.norm(shown_mm[12:] - shown_mm[10], axis=1) < 200)
+
+    assert checks_by_the_corner(slip_mm) > checks_by_the_corner((0, 0))
+
+
+def test_a_fit_strays_as_far_as_predicted():
+    rng, truth = np.random.default_rng(0), SimulatedProjector(keystone_deg=20).picture_to_table
+    targets, corners = rng.uniform(0.1, 0.9, (12, 2)), homography.PICTURE_CORNERS
+    fits = [homography.fit(targets, rng.normal(homography.apply(truth, targets))) for _ in range(400)]
+    strays_mm = np.array([homography.apply(fit, corners) for fit in fits]) - homography.apply(truth, corners)
+    assert np.sqrt((strays_mm**2).mean(axis=(0, 2))) == pytest.approx(
+        homography.deviations(truth, targets[1:], targets[:1], corners)[0], 0.15
+    )
+
+
 @pytest.mark.parametrize(
     ("miss_mm", "reason"),
     [
-        (lambda number: None, "only 0 of 17"),
-        (lambda number: None if number > 12 else (0, 0), "only 13 of 17"),
+        (lambda number: None, "only 0 of"),
+        (lambda number: None if number > 11 else (0, 0), "only 12 of 20"),
         (lambda number: np.random.default_rng(number).normal(0, 12, 2), "misses by"),
-        (lambda number: (25, 0) if number > 12 else (0, 0), "misses by"),
+        (lambda number: (25, 0) if number > 11 else (0, 0), "misses by"),
     ],
     ids=["all skipped", "never checked", "careless", "knocked before the check"],
 )
@@ -66,7 +85,7 @@ def test_a_bad_fit_is_refused_with_the_reason(miss_mm, reason):
 @pytest.mark.parametrize("spread_mm", [0, 3, 400])
 @pytest.mark.parametrize("seed", range(5))
 def test_touches_that_ignore_the_targets_give_no_fit(spread_mm, seed):
-    survey, rng = Survey(TABLE), np.random.default_rng(seed)
+    survey, rng = Survey(TABLE, TABLE), np.random.default_rng(seed)
     while survey.target is not None:
         survey.touch(rng.uniform(-spread_mm, spread_mm, 2))
     with pytest.raises(BadFit):

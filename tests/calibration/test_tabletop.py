@@ -182,6 +182,7 @@ def test_the_surface_has_the_sensors_noise_and_none_of_a_passing_hand():
         (Rig(950), [], "size", "larger than the view"),
         (Rig(2000, table_mm=(1000, 700)), [], "size", "Lower the camera"),
         (Rig(1400, rotation_deg=12), [], "rotation", "12° clockwise"),
+        (Rig(1200, rotation_deg=90), [], "rotation", "a quarter turn"),
         (Rig(1300, 14), [], "tilt", "14°"),
         (Rig(), [slab((0, 0), (200, 150, 20)), glass((300, 0))], "clutter", "2 things"),
     ],
@@ -191,3 +192,12 @@ def test_advice_names_what_is_wrong_and_nothing_else(rig, things, topic, words):
     texts = {item.topic: item.text for item in advice if item.topic != "projector"}
     assert list(texts) == [topic]
     assert words in texts[topic]
+
+
+def test_advice_names_a_seat_at_which_the_table_gives_no_depth():
+    surface = surface_of()
+    column, row = np.round(scan().seats[1].pixel).astype(int)
+    surface.depth_mm[row - 18 : row + 18, column - 18 : column + 18] = 0
+    table = arrange(surface, find_tabletop(surface), Calibration())
+    advice = {item.topic: item.text for item in advise(TableGeometry(table), Scene().render().image_mm)}
+    assert "no depth at seat 2." in advice["holes"]

@@ -11,7 +11,7 @@ from overhand_calibration.geometry import CameraPose, TableGeometry
 from overhand_calibration.staleness import pin_projector, why_stale
 from overhand_calibration.stored import CURE, Calibration, load_calibration, save_calibration
 from overhand_calibration.surface import Surface, without_people
-from overhand_calibration.tabletop import NoTable, Tabletop, find_tabletop
+from overhand_calibration.tabletop import LOWEST_TABLE_MM, NoTable, Tabletop, find_tabletop
 from overhand_messages.table import Corrections, Table, TableChange
 
 
@@ -24,7 +24,14 @@ class Keeper:
         self._calibration = load_calibration(home) or Calibration()
 
     def find(self, surface: Surface) -> Tabletop:
-        return find_tabletop(surface, self._calibration.corrections.surface_pixel)
+        """The surface that the user chose, unless it has gone from that pixel and left the floor showing."""
+        pixel, chosen_mm = self._calibration.corrections.surface_pixel, self._calibration.chosen_surface_mm
+        if pixel:
+            with contextlib.suppress(NoTable):
+                top = find_tabletop(surface, pixel)
+                if chosen_mm is None or top.plane.below_mm < chosen_mm + LOWEST_TABLE_MM:
+                    return top
+        return find_tabletop(surface)
 
     def inherit(self, table: Table) -> None:
         self._calibration = replace(self._calibration, corrections=table.corrections)
@@ -50,10 +57,11 @@ class Keeper:
     def change(self, table: Table, change: TableChange) -> Table:
         """The table after a change, which is stored. One that raises `NoTable` or `ValueError` changes nothing."""
         former, top = self._calibration, self.top
-        calibration = Calibration(change.corrections or former.corrections, former.projector)
+        calibration = replace(former, corrections=change.corrections or former.corrections)
         pixel = calibration.corrections.surface_pixel
         if pixel != former.corrections.surface_pixel:
             top = find_tabletop(self.surface, pixel)
+            calibration = replace(calibration, chosen_surface_mm=round(top.plane.below_mm, 1) if pixel else None)
             if former.projector:
                 stale = why_stale(former.projector, self.surface, top)
                 calibration = replace(calibration, projector=replace(former.projector, stale=stale))

@@ -87,6 +87,9 @@ class CornerPage(Page):
         return Sketch(shown=True, fills_screen=True, shapes=shapes)
 
     def _save(self) -> Page:
+        if self._names == list(NAMES) and set(polygons.as_corners(self._marks)) == set(_AT_FIRST):
+            self._problem = "Not saved: first drag the marks onto the table's corners"
+            return self
         try:
             picture_mm = picture_from_pairs(self._marks, self._spots_mm)
         except BadFit as reason:

@@ -12,6 +12,7 @@ _SETTLING_S = 0.2  # a finger flattens as it lands
 _STILL_MM = 8.0
 _FLICKER_S = 0.2
 _SAME_SPOT_MM = 25.0
+_LIFTED_S = 0.4  # after this long without a finger, a spot may be touched again
 
 
 @dataclass
@@ -26,7 +27,7 @@ class Dwell:
 
     def __init__(self) -> None:
         self._presses: list[_Press] = []
-        self._taken_mm: list[Vec2] | None = None
+        self._taken: dict[Vec2, float] | None = None  # spots that do not count, and when each last had a finger
 
     @property
     def progress(self) -> float:
@@ -35,12 +36,17 @@ class Dwell:
     def update(self, hands: Hands, time_s: float) -> Vec2 | None:
         """The spot, once a finger has stayed on it."""
         down = [touch for touch in hands.touches if touch.phase != "up"]
-        if self._taken_mm is None:
-            self._taken_mm = [touch.position_mm for touch in down]
+        fingers = {touch.position_mm: time_s for touch in down}
+        self._taken = fingers if self._taken is None else self._taken
+        for spot, last_s in list(self._taken.items()):
+            if any(math.dist(spot, finger) < _SAME_SPOT_MM for finger in fingers):
+                self._taken[spot] = time_s
+            elif time_s - last_s > _LIFTED_S:
+                del self._taken[spot]
         self._presses = [press for press in self._presses if time_s - press.last_s <= _FLICKER_S]
         for touch in down:
             alone = sum(other.hand == touch.hand for other in down) == 1
-            if not alone or any(math.dist(touch.position_mm, spot) < _SAME_SPOT_MM for spot in self._taken_mm):
+            if not alone or any(math.dist(touch.position_mm, spot) < _SAME_SPOT_MM for spot in self._taken):
                 continue
             press = self._press_at(touch.position_mm, time_s)
             if time_s - press.began_s < _SETTLING_S:
@@ -48,7 +54,7 @@ class Dwell:
             press.last_s = time_s
             press.points_mm.append(touch.position_mm)
             if time_s - press.began_s >= HOLD_S:
-                self._presses, self._taken_mm = [], [touch.position_mm for touch in down]
+                self._presses, self._taken = [], fingers
                 xs, ys = zip(*press.points_mm, strict=True)
                 return statistics.fmean(xs), statistics.fmean(ys)
         return None

@@ -11,14 +11,15 @@ from overhand_nodes.setup.dwell import Dwell
 from overhand_nodes.setup.page import AMBER, GREEN, Page, Situation, captions
 
 _TABLE_MARGIN_MM = 55.0
-_VIEW_MARGIN_MM, _HAND_HEIGHT_MM = 110.0, 60.0  # the hand behind the fingertip must be seen too
+_VIEW_MARGIN_MM, _HAND_HEIGHT_MM = 180.0, 60.0  # the hand behind the fingertip must be seen too, up to its wrist
 _HINT_AFTER_S = 6.0
 
 
 class TargetPage(Page):
     def __init__(self, situation: Situation, geometry: TableGeometry, back: Page) -> None:
         super().__init__(situation)
-        self._back, self._survey, self._dwell = back, Survey(_reachable_mm(geometry)), Dwell()
+        seen_mm = polygons.clip(geometry.table.outline_mm, polygons.sides(geometry.view_mm(geometry.shape)))
+        self._back, self._survey, self._dwell = back, Survey(_reachable_mm(geometry), seen_mm), Dwell()
         self._shown_s = situation.time_s
 
     def key(self, key: Key) -> Page | None:

@@ -272,6 +272,7 @@ def test_a_table_slid_in_a_furnished_room_keeps_its_calibration(bench):
         lambda text: text.replace('"seats": null', '"seats": 0'),
         lambda text: text.replace('"side"', '"sied"'),
         lambda text: text.replace('"error_mm": null', '"error_mm": NaN'),
+        lambda text: text.replace('"error_mm": null', '"error_mm": 500'),
     ],
 )
 def test_a_damaged_file_is_reported_and_left_alone(bench, tmp_path, spoil):

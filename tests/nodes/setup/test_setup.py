@@ -10,6 +10,7 @@ from overhand.node import Context
 from overhand.testing import Bench
 from overhand_calibration import homography
 from overhand_calibration.geometry import TableGeometry
+from overhand_calibration.projector_fit import TARGETS
 from overhand_calibration.stored import load_calibration
 from overhand_messages import Hands, Key, Mouse
 from overhand_messages.hands import Touch
@@ -161,8 +162,9 @@ def test_a_refused_correction_is_explained_and_forgotten(start):
 
 def test_touched_targets_calibrate_while_the_other_hand_leans_on_the_table(start):
     screen = start().see().press("enter")
-    leaning = [(600, -420), (630, -400)]
-    while (target_mm := PROJECTOR.target_mm(screen.sketch)) is not None:
+    leaning = [(300, -440), (330, -435)]
+    for _ in range(TARGETS):
+        target_mm = PROJECTOR.target_mm(screen.sketch)
         screen.hold(target_mm + 50, seconds=0.2)  # a brush on the way
         screen.hold(target_mm, *leaning, hands=[1, 2, 2], seconds=2 if "3 of" in screen.words else 0.9)
     assert "The projector is calibrated It missed fresh targets by 0." in screen.words
@@ -171,12 +173,25 @@ def test_touched_targets_calibrate_while_the_other_hand_leans_on_the_table(start
     assert not screen.press("enter").sketch.shown
 
 
+def test_a_slip_onto_the_next_target_does_not_block_it(start):
+    screen = start().see().press("enter", "space")
+    second_mm = PROJECTOR.target_mm(screen.sketch)
+    screen.press("escape", "enter").hold(seconds=0.1)
+    screen.hold(second_mm, seconds=2)
+    assert "2 of" in screen.words
+    screen.hold(seconds=0.5)
+    screen.hold(second_mm)
+    assert "3 of" in screen.words
+
+
 def test_a_failed_calibration_leaves_the_last_one(start, tmp_path):
-    screen = start().see().press("c", "enter", "escape")
+    screen = start().see().press("c", "up", "enter", "escape")
     stored = (tmp_path / "calibration.json").read_bytes()
     rng = np.random.default_rng(1)
     screen.press("enter")
-    while (target_mm := PROJECTOR.target_mm(screen.sketch)) is not None:
+    for _ in range(2 * TARGETS):
+        if (target_mm := PROJECTOR.target_mm(screen.sketch)) is None:
+            break
         screen.hold(seconds=0.1)
         screen.hold(rng.normal(target_mm, 15))
     assert "Nothing was saved The fit misses by" in screen.words
@@ -202,6 +217,28 @@ def test_corners_are_dragged_onto_the_table_or_onto_a_finger(start):
     screen.send("mouse", Mouse("release", spot, ["left"]))
     assert "The projector is calibrated" in screen.press("enter").words
     assert screen.miss_mm() < 8
+
+
+def test_marks_that_were_never_moved_are_not_saved(start):
+    screen = start().see().press("c", "r", "enter")
+    assert "first drag the marks" in screen.words
+    assert screen.table.projection is None
+
+
+def test_a_seat_cannot_be_dropped_on_another(start):
+    screen = start().see()
+    screen.drag(screen.at("1"), screen.at("2"))
+    assert "120 mm apart" in screen.words
+    assert screen.table.corrections == Corrections()
+
+
+def test_a_chosen_table_that_slides_away_is_not_exchanged_for_the_floor(start):
+    screen = start().see()
+    screen.send("mouse", Mouse("press", screen.showing((-690, 0)), ["right"]))
+    assert screen.table.corrections.surface_pixel
+    assert start().see(replace(RIG, aim_mm=(-200, 0))).table.distance_mm == pytest.approx(
+        screen.table.distance_mm, abs=9
+    )
 
 
 def test_crossed_corners_are_not_saved(start):

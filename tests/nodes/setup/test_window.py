@@ -118,7 +118,7 @@ def test_the_first_game_opens_the_set_up_screen_and_keeps_its_screen_and_result(
         eventually(lambda: desktop.shows(BLUE, x - 12, y))
         desktop.do("key", "c")
         eventually(lambda: placement.recall(user_home(), "projector").fullscreen and desktop.shows(BLUE, 1088, 108))
-        desktop.do("search", "--name", "overhand", "windowfocus", "key", "Return")
+        desktop.do("search", "--name", "overhand", "windowfocus", "key", "Up", "Return")
         place("The projector is calibrated")
         desktop.do("key", "Return")
         eventually(lambda: not table().in_setup and not desktop.shows((0, 0, 0), 640, 200))
