@@ -37,6 +37,13 @@ class Machine(ABC):
     def interrupt(self, sample: Sample, done: GestureName | None = None) -> None:
         """Drop whatever was under way, because the hand was lost or its player has just `done` a gesture."""
 
+    def doubt(self, sample: Sample, *, is_new: bool) -> None:
+        """The hand has been at the seat unseen, so what it does next may be only the end of some gesture.
+
+        Nothing is known of a hand that `is_new`, not even whether it has just had an action.
+        """
+        self.interrupt(sample, "tap")
+
 
 class Counter:
     """A capped count of the seconds for which a condition was met, less those for which it was not.

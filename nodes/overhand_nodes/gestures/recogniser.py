@@ -6,6 +6,7 @@ from typing import NamedTuple
 from overhand_messages.gestures import ACTION_OF, Action, Attempt, Seats
 from overhand_messages.hands import Hand, Hands
 from overhand_messages.table import Table
+from overhand_nodes.gestures.clock import WatchClock
 from overhand_nodes.gestures.limits import Limits
 from overhand_nodes.gestures.sample import SeatFrame
 from overhand_nodes.gestures.seat import SeatReader
@@ -24,10 +25,12 @@ class Recogniser:
     """Give it the table, then each frame's hands."""
 
     def __init__(self, limits: Limits | None = None, *, mid_game: bool = False) -> None:
-        """`mid_game` says that a pose held in the first frame may have had its action already."""
+        """`mid_game` says that the hands in the first frames may be part of the way through a gesture."""
         self._limits = limits or Limits()
         self._seats: dict[int, SeatReader] = {}
-        self._mid_game = mid_game
+        self._clock = WatchClock()
+        if mid_game:
+            self._clock.note_break()
         self._table: Table | None = None
         self.set_bet_limits(10.0, 100.0)
 
@@ -39,7 +42,8 @@ class Recogniser:
         self._table = table
         frames = {seat.number: SeatFrame.facing(seat.position_mm, table.dealer_mm) for seat in table.seats}
         if frames != {number: seat.frame for number, seat in self._seats.items()}:
-            self._mid_game |= bool(self._seats)
+            if self._seats:
+                self._clock.note_break()
             self._seats = {
                 number: SeatReader(number, frame, self._limits, self._ladder) for number, frame in frames.items()
             }
@@ -52,19 +56,20 @@ class Recogniser:
 
     def read(self, hands: Hands, time_s: float) -> Reading:
         reading = Reading([], [], Seats([]))
-        if self._table and self._table.in_setup:  # the hands over the table are then touching calibration targets
+        if not self._table:
+            return reading
+        time_s = self._clock.tick(time_s)
+        if self._table.in_setup:  # the hands over the table are then touching calibration targets
             hands = Hands([], bodies=hands.bodies)
+            self._clock.note_break()
         for number, seat in self._seats.items():
             own = [hand for hand in hands.hands if hand.seat == number and _is_finite(hand)]
-            for verdict in seat.step(own, time_s):
+            for verdict in seat.step(own, time_s, after_break=self._clock.has_just_resumed):
                 if verdict.fault:
                     reading.attempts.append(Attempt(number, verdict.gesture, verdict.fault))
                 else:
                     reading.actions.append(Action(number, ACTION_OF[verdict.gesture], verdict.amount, verdict.gesture))
-            if self._mid_game:
-                seat.distrust_held_poses()
             reading.seats.seats.append(seat.state(time_s, body_seen=number in hands.bodies))
-        self._mid_game &= not self._seats
         return reading
 
 

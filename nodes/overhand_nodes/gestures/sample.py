@@ -35,6 +35,10 @@ class Point(NamedTuple):
     y: float
     z: float
 
+    @property
+    def from_seat_mm(self) -> float:
+        return math.hypot(self.x, self.y)
+
     def across_to(self, other: "Point") -> float:
         """The distance between the two, seen from above."""
         return math.hypot(other.x - self.x, other.y - self.y)
@@ -101,7 +105,7 @@ class Sample:
 
     @property
     def from_seat_mm(self) -> float:
-        return math.hypot(self.palm.x, self.palm.y)
+        return self.palm.from_seat_mm
 
 
 class Sampler:

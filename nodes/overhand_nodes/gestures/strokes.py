@@ -195,6 +195,12 @@ class Sweeping(Stroking):
             came_this_way = self._swept_s == sample.time_s
             self._return_until_s = sample.time_s + self.RETURN_S if done == "sweep" and not came_this_way else -math.inf
 
+    def doubt(self, sample: Sample, *, is_new: bool) -> None:
+        self.interrupt(sample)
+        self.ignore_until_s = sample.time_s + WAVE_S
+        if is_new:
+            self._return_until_s = sample.time_s + self.RETURN_S
+
 
 class Drawing(Stroking):
     gesture = "draw"
