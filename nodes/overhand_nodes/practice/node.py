@@ -8,7 +8,7 @@ from overhand import Node, Output, optional
 from overhand.errors import Finished, UserError
 from overhand_messages.gestures import Action, Attempt, Prompt, PromptName, Seats, Trial
 from overhand_nodes.practice.outcome import result_of
-from overhand_nodes.practice.session import INSTRUCTIONS, Session, shuffled_prompts
+from overhand_nodes.practice.session import FINISHED, INSTRUCTIONS, Session, shuffled_prompts
 
 
 class Practice(Node):
@@ -33,6 +33,8 @@ class Practice(Node):
         """Ask again for the trial that was cut short."""
         if (shown := self.prompt.latest) and shown.trial:
             self._seat, self._done = self.seat or shown.seat, shown.trial - 1
+        elif shown and shown.text.startswith(FINISHED):
+            self._session.prompt, self._session.is_over = shown, True
 
     def on_actions(self, message: Action) -> None:
         self._session.hear(message, self.origin_ns)
@@ -43,7 +45,7 @@ class Practice(Node):
 
     def on_seats(self, message: Seats) -> None:
         session = self._session
-        if session.seat is None:
+        if session.seat is None and not session.is_over:
             self._look_for_participant(message)
         if trial := session.advance(self.origin_ns):
             self.log.info("%d. %s: %s", trial.number, trial.prompt, result_of(trial.prompt, trial.actions))

@@ -18,9 +18,12 @@ INSTRUCTIONS: dict[PromptName, str] = {
     "vee": "Point a V at the dealer",
     "nothing": "No gesture: reach in, rest, and withdraw",
 }
+FINISHED = "Finished"
 WAITING = Prompt(None, None, "Put a hand over a seat to begin")
 #: Time to settle before the first prompt.
 READY_S = 3.0
+#: A longer wait between two frames means that the camera was away.
+AWAY_NS = 500_000_000
 
 
 def shuffled_prompts(prompts: Sequence[PromptName], repeats: int, rng: Generator) -> list[PromptName]:
@@ -48,6 +51,7 @@ class Session:
         self._right = self._first = 0
         #: When the next prompt is due, or the session ends.
         self._due_ns: int | None = None
+        self._seen_ns: int | None = None
         self.seat: int | None = None
         self.prompt = WAITING
         self.is_over = False
@@ -55,11 +59,12 @@ class Session:
     def begin(self, seat: int, now_ns: int, done: int = 0) -> None:
         """Start at a seat, leaving out the prompts that are `done` already."""
         self._remaining = deque(list(self._remaining)[done:])
-        self._first = done
+        self._first, self._seen_ns = done, now_ns
         self.seat, self._due_ns = seat, now_ns + round(READY_S * 1e9)
         self.prompt = Prompt(seat, None, "Get ready. Do each gesture once, then take your hand away")
 
     def hear(self, event: Action | Attempt, now_ns: int) -> None:
+        self._wait_for_camera(now_ns)
         if not self._asked or event.seat != self.seat:
             return
         if isinstance(event, Attempt):
@@ -71,6 +76,7 @@ class Session:
 
     def advance(self, now_ns: int) -> Trial | None:
         """The trial that ends now, if any. Each lasts until the next begins, so that no action goes unlabelled."""
+        self._wait_for_camera(now_ns)
         if self._due_ns is None or self.seat is None:
             return None
         if now_ns < self._due_ns:
@@ -85,10 +91,18 @@ class Session:
             self.prompt = self._prompt(self._asked.name)
         elif trial:
             self._asked, self._due_ns = None, now_ns + 2 * self._rest_ns
-            self.prompt = Prompt(self.seat, None, f"Finished: {self._right} of {self._total - self._first} right")
+            self.prompt = Prompt(self.seat, None, f"{FINISHED}: {self._right} of {self._total - self._first} right")
         else:
             self.is_over = True
         return trial
+
+    def _wait_for_camera(self, now_ns: int) -> None:
+        """Time in which nothing could be seen is not held against the participant."""
+        if self._seen_ns is not None and self._due_ns is not None and (away_ns := now_ns - self._seen_ns) > AWAY_NS:
+            self._due_ns += away_ns
+            if self._asked and self._asked.closes_ns > self._seen_ns:
+                self._asked.closes_ns += away_ns
+        self._seen_ns = now_ns
 
     @property
     def _number(self) -> int:

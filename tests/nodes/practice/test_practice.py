@@ -6,7 +6,7 @@ import pytest
 from overhand.errors import Finished, UserError
 from overhand.node import Context
 from overhand.testing import Bench
-from overhand_messages.gestures import Action, Attempt, Seats, SeatState, Trial
+from overhand_messages.gestures import Action, Attempt, Prompt, Seats, SeatState, Trial
 from overhand_nodes.practice.outcome import result_of
 
 
@@ -70,6 +70,23 @@ def test_it_waits_for_a_hand_at_the_chosen_seat(bench):
     for second in range(30):
         node.send("seats", seats(hand_at=1), second)
     assert [prompt.trial for prompt in node.sent("prompt")] == [0]
+
+
+def test_the_time_to_answer_stands_still_while_the_camera_is_away(bench):
+    node = bench("practice", prompts=["point"], repeats=1)
+    for tick in (*range(40), *range(600, 650)):
+        node.send("seats", seats(2), tick / 10)
+        if tick == 610:
+            node.send("actions", Action(2, "double"))
+    assert [trial.actions for trial in node.sent("trials")] == [["double"]]
+
+
+def test_a_restart_after_the_last_trial_does_not_begin_again(bench):
+    node = bench("practice")
+    node.node().prompt.latest = Prompt(2, None, "Finished: 4 of 4 right")
+    node.node().resume(crashed=True)
+    with pytest.raises(Finished, match="4 of 4"):
+        node.send("seats", seats(2))
 
 
 def test_a_seat_that_the_table_lacks_is_refused(bench):
