@@ -13,6 +13,7 @@ from overhand_messages.hands import Hand, Hands
 from overhand_messages.table import Seat, Table
 from overhand_nodes.debug_view import heights
 from overhand_nodes.debug_view.canvas import BACKGROUND, FAINT, INK, Canvas, write
+from overhand_nodes.gestures.sample import SURE
 from overhand_nodes.rendering.images import Colour, Rgb
 from overhand_nodes.rendering.text import wrap
 
@@ -61,14 +62,15 @@ class DebugView:
         colours[depth.image_mm == 0] = 0
         cv2.resize(colours, (width, view_height), view, interpolation=cv2.INTER_LINEAR)
         if not geometry or height_mm is None:
-            write(panel, "No table is known yet, so this is plain depth: near is light.", 8, 8, canvas.em)
+            why = "The table was scanned at another resolution" if table else "No table is known yet"
+            write(panel, f"{why}, so this is plain depth: near is light.", 8, 8, canvas.em)
+            _draw_hands(canvas, hands)
             return image
         for outline in heights.outlines(height_mm, geometry):
             canvas.line(outline, (215, 222, 232), closed=True)
         states = {state.number: state for state in seats.seats} if seats else {}
         _draw_table(canvas, geometry, states)
-        for hand in hands.hands if hands else ():
-            _draw_hand(canvas, hand)
+        _draw_hands(canvas, hands)
         _draw_legend(view, canvas.em)
         in_order = sorted(geometry.table.seats, key=lambda seat: seat.pixel[0])
         for seat, cell in zip(in_order, np.array_split(panel, max(len(in_order), 1), axis=1), strict=False):
@@ -141,12 +143,17 @@ def _arc_mm(seat: Seat, share: float) -> NDArray[np.float64]:
     return np.asarray(seat.position_mm + seat.radius_mm * np.stack([np.sin(angles), np.cos(angles)], axis=-1))
 
 
+def _draw_hands(canvas: Canvas, hands: Hands | None) -> None:
+    for hand in hands.hands if hands else ():
+        _draw_hand(canvas, hand)
+
+
 def _draw_hand(canvas: Canvas, hand: Hand) -> None:
     for tip in hand.tips:
         canvas.line([hand.pixel, tip.pixel], BACKGROUND)
         canvas.dot(tip.pixel, 0.4 if tip.touching else 0.25, TOUCH if tip.touching else INK, filled=bool(tip.touching))
     canvas.dot(hand.pixel, 0.3, BACKGROUND, filled=True)
-    doubt = "?" if hand.confidence < 0.5 else ""
+    doubt = "?" if hand.confidence < SURE else ""
     seat = "no seat" if hand.seat is None else f"seat {hand.seat}"
     canvas.label(f"{hand.fingers} {hand.shape or 'out'}{doubt} · {hand.position_mm[2]:.0f} mm", hand.pixel, INK, 2.2)
     canvas.label(f"#{hand.id} · {seat}", hand.pixel, FAINT, 2.2, line=1)

@@ -30,6 +30,18 @@ def test_palm_and_tips_are_marked_where_vision_put_them(view):
     assert not marks[:, :400].any()
 
 
+def test_hands_are_marked_without_a_table_too(view):
+    depth, _, hand = view
+    assert changed(render(depth), render(depth, None, Hands([hand]))).any()
+
+
+def test_a_pose_too_unsure_to_act_on_is_marked(view):
+    depth, table, hand = view
+    sure, fair, unsure = (render(depth, table, Hands([replace(hand, confidence=each)])) for each in (1, 0.9, 0.65))
+    assert not changed(sure, fair).any()
+    assert changed(sure, unsure).any()
+
+
 def test_a_raised_hand_stands_out_from_the_table(view):
     depth, table, hand = view
     picture = render(depth, table, width=512).astype(int)
