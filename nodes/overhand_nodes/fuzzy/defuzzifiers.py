@@ -1,7 +1,7 @@
 """From the conclusions of the rules that fired to one number, or None if they come to nothing."""
 
 import math
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from functools import cache
 from itertools import pairwise
 from typing import Any
@@ -108,19 +108,20 @@ class _Area:
         return heights
 
 
-def _cells(output: Variable, knots: Iterable[float]) -> tuple[Floats, Floats]:
+def _cells(output: Variable, knots: Sequence[float]) -> tuple[Floats, Floats]:
     """Their middles and widths. The knots are among them, with next to no width, so that no peak is missed."""
     finite = [knot for knot in knots if math.isfinite(knot)]
     low, high = output.range or (-math.inf, math.inf)
     low, high = low if low > -math.inf else min(finite, default=0), high if high < math.inf else max(finite, default=0)
-    if not 0 < high - low < 1e150:
+    is_one_point = low == high and 0 < len(finite) == len(knots)
+    if not (0 < high - low < 1e150 or is_one_point):
         raise FclError(output.name.line, f"expected a finite RANGE for {output.name}")
     stops = sorted({low, high, *(knot for knot in finite if low < knot < high)})
     cells = _CENTROID_CELLS if output.method == "centroid" else _FINE_CELLS
     fewest = min(_CELLS_BETWEEN_KNOTS, 1 + _FINE_CELLS // len(stops))
     pieces = [np.linspace(a, b, 1 + max(fewest, int(cells * (b - a) / (high - low)))) for a, b in pairwise(stops)]
     edges = np.concatenate([[low], *pieces, [high]])
-    return (edges[1:] + edges[:-1]) / 2, np.maximum(np.diff(edges), 1e-15 * (high - low))
+    return edges[:-1] + np.diff(edges) / 2, np.maximum(np.diff(edges), 1e-15 * (high - low or 1))
 
 
 def _is_top(heights: Floats) -> NDArray[np.bool_]:

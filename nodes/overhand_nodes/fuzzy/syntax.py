@@ -16,6 +16,7 @@ MAX_DEPTH = 100
 _DESCRIPTIONS = {
     "$END": "the end of the file",
     "FUNCTION_BLOCK": "FUNCTION_BLOCK",
+    "_ASSIGN": ":=",
     "_RANGE": "RANGE :=",
     "_RANGE_COMMENT": "RANGE :=",
     "SETTING": "a setting (NAME : VALUE;)",

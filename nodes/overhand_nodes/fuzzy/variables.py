@@ -44,7 +44,8 @@ def dialect_of(block: Syntax) -> Dialect:
     ends = [rule.children[-1] for rule in block.find_data("rule")]
     if named & shapes.FUZZYLITE.keys() - {"Cosine"} or (ends and not any(ends)):
         return Dialect.FUZZYLITE
-    return Dialect.JFUZZYLOGIC
+    defuzzifies_terms = any(branches(section, "term") for section in branches(block, "defuzzify"))
+    return Dialect.FFLL if ends and not defuzzifies_terms else Dialect.JFUZZYLOGIC
 
 
 def settings_of(section: Syntax, *allowed: str) -> dict[str, list[Token]]:
@@ -80,7 +81,7 @@ def read_variables(block: Syntax, dialect: Dialect) -> dict[str, Variable]:
             name, body = term.children
             if name in variable.terms and dialect is Dialect.FUZZYLITE:
                 continue  # its exports from Matlab repeat names, and it takes the first
-            if name in variable.terms:
+            if name in variable.terms and dialect is Dialect.FFLL:  # jFuzzyLogic takes the last
                 raise FclError(name.line, f"expected a new name for a term of {variable.name}, not {name} again")
             if len(variable.terms) == MAX_TERMS:
                 raise FclError(name.line, f"expected at most {MAX_TERMS} terms for {variable.name}")
@@ -99,6 +100,14 @@ def _declared(block: Syntax, dialect: Dialect) -> dict[str, Variable]:
             is_input = section.data == "inputs"
             is_clamped = is_input and dialect is Dialect.FFLL
             variables[str(name)] = Variable(name, is_input, bounds and _range(bounds), is_clamped=is_clamped)
+    if (
+        dialect is Dialect.JFUZZYLOGIC
+    ):  # where a section declares its variable, and whatever is defuzzified is an output
+        for section in branches(block, "fuzzify", "defuzzify"):
+            title: Any = section.children[0]
+            if title.casefold() not in map(str.casefold, variables):
+                variables[str(title)] = Variable(title, is_input=True)
+            look_up(title, variables, "a declared variable").is_input &= section.data == "fuzzify"
     return variables
 
 

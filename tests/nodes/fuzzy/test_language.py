@@ -143,6 +143,7 @@ BLOCKS = "TRAPE 0 0 2 2", "TRAPE 4 4 8 8"
         (("TRAPE 0 0 2 2", "TRAPE 0 0 4 4"), "COG", {"settings": ""}, 1.5),
         (("TRIAN 0 0.001 0.002", "TRIAN 999.998 999.999 1000"), "COG", {"b": 0.5}, 500),
         (("TRAPE 0 0 a a", "TRAPE 4 4 8 8"), "COG", {"b": 0}, 0.25),
+        (("(2, 1) (2, 1)", "(2, 1) (2, 1)"), "COG", {}, 2),
         (("3", "6"), "COGS", {}, 4),
         (("3", "6"), "RM", {}, 3),
         (("FUNCTION 6 * a", "FUNCTION (b * 20) + 1"), "COGF", {}, 4),
@@ -172,6 +173,41 @@ def test_ffll_has_short_rules_s_curves_and_inputs_held_to_their_range():
     assert controller({"range": -40, "ammo": 100}) == pytest.approx({"mood": 3})
     assert controller({"range": 25, "ammo": 100})["mood"] == pytest.approx(2)
     assert parse_fcl(FFLL.replace("CoG", "MoM"))({"range": 45, "ammo": 100})["mood"] == pytest.approx(1, abs=1e-3)
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("    RULE 1:", "    (* RULE 1 : No Rule Specified *);\n    RULE 2:"),
+        (" REAL", " : REAL"),
+        (":=", ": ="),
+        (") *)", "); *)"),
+        ("RANGE(", "RANGE := ("),
+        (") (", "), ("),
+        ("END_FUZZIFY", "END_FUZZIFY;"),
+        ("DEFUZZIFY valve\n    METHOD: CoG;\nEND_DEFUZZIFY", ""),
+    ],
+)
+def test_ffll_is_read_as_it_saves_its_models_and_as_people_retype_them(old, new):
+    assert old in FFLL
+    controller = parse_fcl(FFLL.replace(old, new))
+    assert controller({"range": -40, "ammo": 100}) == pytest.approx({"mood": 3})
+    assert controller({"range": 25, "ammo": 100}) == pytest.approx({"mood": 2})
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("heat : REAL;", ""),
+        ("fan : REAL;", ""),
+        ("END_VAR\nVAR_OUTPUT", ""),
+        ("TERM hot", "TERM hot := (0, 0) (1, 1); TERM hot"),
+        ("RANGE := (", "RANGE ("),
+    ],
+)
+def test_jfuzzylogic_needs_no_declarations_and_takes_the_last_of_two_terms(old, new):
+    assert old in IEC
+    assert parse_fcl(IEC.replace(old, new))({"heat": 25}) == pytest.approx({"fan": 80, "vent": 20})
 
 
 def test_a_block_is_chosen_by_name():
