@@ -66,7 +66,7 @@ class Survey:
         assert self.target is not None
         if self.done >= TARGETS - _CHECKS:
             expected_mm = homography.apply(self._map()[0], self.target)
-            self._checks_mm[len(self._targets)] = float(np.linalg.norm(expected_mm - point_mm))
+            self._checks_mm[len(self._targets)] = float(np.linalg.norm(expected_mm - np.asarray(point_mm)))
         self._targets.append(self.target)
         self._touches_mm.append(np.asarray(point_mm, dtype=np.float64))
         self._move_on()

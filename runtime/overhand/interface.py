@@ -49,11 +49,15 @@ class Parameter:
         return _holds_path(self.annotation, read_only_too=False)
 
 
-def _holds_path(annotation: Any, *, read_only_too: bool) -> bool:
+def _holds_path(annotation: Any, *, read_only_too: bool, within: tuple[Any, ...] = ()) -> bool:
     if READ_ONLY in getattr(annotation, "__metadata__", ()):
         return read_only_too
-    parts = typing.get_args(annotation)
-    return annotation is Path or any(_holds_path(part, read_only_too=read_only_too) for part in parts)
+    if annotation is Path or annotation in within:
+        return annotation is Path
+    parts = list(typing.get_args(annotation))
+    if isinstance(holder := typing.get_origin(annotation) or annotation, type):  # a struct's or a dataclass's fields
+        parts += typing.get_type_hints(holder, include_extras=True).values()
+    return any(_holds_path(part, read_only_too=read_only_too, within=(*within, annotation)) for part in parts)
 
 
 def to_plain(value: Any) -> Any:

@@ -76,6 +76,9 @@ class Node:
     origin_ns: int
     _devices: list[tuple[Generator[Any, None, None], Callable[[Any], None]]]
 
+    def check_parameters(self) -> None:
+        """Raise `UserError` for values that do not go together. `overhand check` calls this with nothing else set."""
+
     def setup(self) -> None:
         """Prepare to run. Import heavy libraries and warm them up here: the clock has not started."""
 

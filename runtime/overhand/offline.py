@@ -1,5 +1,6 @@
 """Running a plan on the lockstep engine: `rerun`, and `launch --lockstep`."""
 
+import logging
 import sys
 import tempfile
 import time
@@ -19,6 +20,7 @@ from overhand.recording.format import Stored, unpacked
 from overhand.recording.writer import Writer
 from overhand.runner import NEVER
 
+log = logging.getLogger(__name__)
 STEP_NS = 100_000_000
 FLUSH_S = 0.5
 
@@ -67,6 +69,9 @@ def run_offline(
                 while engine.now_ns < end_ns and keep_going(engine.now_ns) and not engine.is_idle:
                     engine.run_until(min(engine.now_ns + STEP_NS, end_ns))
         except Exit:
+            raise
+        except KeyboardInterrupt:
+            log.warning("interrupted at %.3f s, in '%s'", engine.now_ns / 1e9, engine.busy)
             raise
         except (Exception, SystemExit) as error:
             if error is output.failure:

@@ -1,5 +1,8 @@
 """Deciding what a run consists of: its nodes, its seed, its files, and what a recording stands in for."""
 
+import json
+import logging
+import re
 import secrets
 import shlex
 import sys
@@ -19,8 +22,10 @@ from overhand.message import Mark, Topic
 from overhand.node import Context, Role
 from overhand.recording.cut import manifest_at
 from overhand.recording.feed import Feed
-from overhand.recording.format import Manifest
+from overhand.recording.format import MAX_TIME_NS, Manifest
 from overhand.recording.reader import Recording
+
+log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -59,8 +64,8 @@ class Plan:
             else {}
         )
 
-    def manifest(self, start_ns: int = 0) -> Manifest:
-        return Manifest.of(self.graph, self.seed, start_ns)
+    def manifest(self, start_ns: int = 0, end_ns: int = MAX_TIME_NS) -> Manifest:
+        return Manifest.of(self.graph, self.seed, start_ns, end_ns)
 
     def prepare_home(self, scratch_folder: Path) -> Path:
         if not self.scratch:
@@ -115,6 +120,9 @@ def plan_rerun(
         raise UserError(f"'{edges[0]}' is an edge node, which a rerun does not run; use `overhand launch --play`")
     if not graph.nodes:
         raise UserError("this graph has only edge nodes, so there is nothing to rerun")
+    for option in (*options.use, *options.set):
+        if not names.find(node := re.split(r"[.=]", option)[0], graph.nodes):
+            log.warning("%s has no effect, as this rerun does not run '%s'", option, node)
     changes = [] if name else _recorded_changes(recording, recorded, drafts, graph, options, start_ns)
     return _replay(graph, options, recording, changes, left_out)
 
@@ -191,7 +199,7 @@ def _refuse_what_was_not_named(drafts: dict[str, Draft], source: str, options: O
         for key, value in draft.params.items():
             parameter = parameters.get(names.find(key, parameters) or "")
             if parameter and parameter.is_unsafe_path and value.source == source and not value.is_null:
-                path = str(value.data())
+                path = data if isinstance(data := value.data(), str) else json.dumps(data)
                 if path not in options.allow:
                     needed += [option, path] if option else ["--set", f"{name}.{key}={path}"]
     if needed:

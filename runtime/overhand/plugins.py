@@ -1,17 +1,14 @@
 """Finding node types, commands, importers and checks through entry points, and loading them only when used."""
 
-import hashlib
-import sys
-import traceback
 from functools import cache
 from importlib import metadata
 from pathlib import Path
-from types import ModuleType
 from typing import Any
 
 from overhand import names
 from overhand.errors import UserError
 from overhand.node import Node
+from overhand.node_files import import_file
 
 
 @cache
@@ -61,31 +58,13 @@ def read_source(use: str) -> bytes | None:
         raise UserError(f"cannot read {error.filename}: {error.strerror}") from None
 
 
-def load_node_class(use: str, source: bytes | None = None) -> type[Node]:
+def load_node_class(use: str, source: bytes | None = None, *, afresh: bool = False) -> type[Node]:
     """The class behind a canonical name. `source` stands in for what its file holds now."""
     if is_file_type(use):
         file, _, class_name = use.rpartition(":")
-        members = vars(_import_file(Path(file), source or read_source(use) or b""))
+        members = vars(import_file(Path(file), source or read_source(use) or b"", afresh=afresh))
         classes = {name: each for name, each in members.items() if isinstance(each, type) and issubclass(each, Node)}
         classes.pop("Node", None)
         return classes[names.choose(class_name, classes, f"node class in {Path(file).name}:")]
     node_class: type[Node] = registered("nodes")[use].load()
     return node_class
-
-
-def _import_file(path: Path, source: bytes) -> ModuleType:
-    """Import a user's file, afresh if it has been edited. Files beside it can be imported from it."""
-    name = f"overhand_file_{hashlib.sha256(bytes(path) + source).hexdigest()[:12]}"
-    if name not in sys.modules:
-        if str(path.parent) not in sys.path:
-            sys.path.append(str(path.parent))
-        module = sys.modules[name] = ModuleType(name)  # registered first, so that its annotations can be resolved
-        module.__file__ = str(path)
-        try:
-            exec(compile(source, path, "exec", dont_inherit=True), vars(module))
-        except (Exception, SystemExit) as error:
-            del sys.modules[name]
-            lines = [step.lineno for step in traceback.extract_tb(error.__traceback__) if step.filename == str(path)]
-            line = lines[-1] if lines else getattr(error, "lineno", 1)
-            raise UserError(f"{path}:{line} cannot be imported: {type(error).__name__}: {error}") from None
-    return sys.modules[name]

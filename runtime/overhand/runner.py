@@ -47,11 +47,8 @@ class Runner:
         self._read_in_setup: set[str] = set()
         self._latched_topics = {t.name for t in placed.inputs.values() if t.delivery is Delivery.LATCHED}
 
-        self.node = node = interface.node_class()
+        self.node = node = placed.build()
         node.node_name, node.context, node.origin_ns, node._devices = placed.name, context, 0, []
-        for name, parameter in interface.parameters.items():
-            given = placed.spec.params
-            setattr(node, name, parameter.convert(given[name], strict=False) if name in given else parameter.initial())
         self._outputs: dict[str, Output[Any]] = {port: Output(partial(self._send, port)) for port in interface.outputs}
         for port, output in self._outputs.items():
             setattr(node, port, output)
@@ -132,6 +129,7 @@ class Runner:
         before = getattr(self.node, name)
         setattr(self.node, name, self._interface.parameters[name].convert(value, strict=False))
         try:
+            self.node.check_parameters()
             self.node.retune(name)
         except Exception:
             setattr(self.node, name, before)

@@ -83,6 +83,12 @@ class _Comparison:
             for name, field in wanted.get("properties", {}).items()
             if name in sent.get("properties", ())
         ]
-        if isinstance(sent.get("items"), dict) and isinstance(wanted.get("items"), dict):
-            parts.append((sent["items"], wanted["items"], f"{path}[]"))
+        have, need = sent.get("prefixItems"), wanted.get("prefixItems")
+        if have and need:
+            if not wanted.get("minItems", 0) <= len(have) <= wanted.get("maxItems", len(have)):
+                return f"{path} is sent with {len(have)} items but read with {len(need)}"
+            parts += [(*pair, f"{path}[{index}]") for index, pair in enumerate(zip(have, need, strict=False))]
+        for key in ("items", "additionalProperties"):
+            if isinstance(sent.get(key), dict) and isinstance(wanted.get(key), dict):
+                parts.append((sent[key], wanted[key], f"{path}[]"))
         return next(filter(None, (self.difference(*part) for part in parts)), None)

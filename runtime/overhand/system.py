@@ -5,6 +5,7 @@ import signal
 import stat
 import subprocess
 import sys
+import threading
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -56,6 +57,20 @@ def stop_signals() -> list[signal.Signals]:
     else:
         more = [] if signal.getsignal(signal.SIGHUP) is signal.SIG_IGN else [signal.SIGHUP]  # as under nohup
     return [signal.SIGINT, signal.SIGTERM, *more]
+
+
+def interrupt_main_thread() -> None:
+    """From another thread: a Ctrl-C that also ends a blocking call."""
+    if sys.platform == "win32":
+        signal.raise_signal(signal.SIGINT)
+    else:
+        signal.pthread_kill(threading.main_thread().ident or 0, signal.SIGINT)
+
+
+def read_terminal_meekly() -> None:
+    """In a background job, make this thread's reads of the terminal fail. Otherwise they would stop the process."""
+    if sys.platform != "win32":
+        signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGTTIN])
 
 
 def end_process_group(pid: int, *, force: bool) -> bool:

@@ -72,8 +72,8 @@ class Value:
         """As plain Python values."""
         try:
             return _Loader("").construct_document(self.node)
-        except (yaml.YAMLError, ValueError) as error:
-            raise self.error(getattr(error, "problem", error)) from None
+        except (yaml.YAMLError, ValueError, KeyError) as error:
+            raise self.error(getattr(error, "problem", f"{error} does not fit its `!!` tag")) from None
 
     def spelling(self) -> Any:
         """As `data`, but with every scalar left as the text that was typed."""
@@ -99,7 +99,8 @@ class Value:
         if self.is_null:
             return {}
         if not isinstance(self.node, yaml.MappingNode):
-            raise self.error(f"{what} must be a mapping of `key: value`, with a space after each colon")
+            cure = "not a list" if isinstance(self.node, yaml.SequenceNode) else "with a space after each colon"
+            raise self.error(f"{what} must be a mapping of `key: value`, {cure}")
         merged: dict[str, Value] = {}
         found: dict[str, Value] = {}
         spelt: dict[str, Value] = {}

@@ -70,12 +70,20 @@ def test_a_broken_edit_disturbs_nothing_and_swapping_it_in_is_undone(overhand, t
         psutil.Process(run.nodes["scale"].pid).kill()
         wait_for(lambda: run.nodes["scale"].restarts and run.is_healthy())
         assert "cannot be imported" in overhand("swap", "scale", "toys.py:Scale", status=2).stderr
+        overhand("topic", "pub", "counts", "{number: 1}")
         source.write_text(text.replace("self.factor", "self.facter"))
         overhand("swap", "scale", "toys.py:Scale", status=None)
         wait_for(lambda: "going back" in run.output and run.is_healthy())
         run.wait_for_more("sum", "total")
         assert overhand("param", "get", "scale.factor").stdout == "2.0\n"
         assert "OverflowError" in overhand("param", "set", "sum.step=1e99", status=2).stderr
+        run.wait_for_more("sum", "total")
+
+
+def test_a_swap_to_a_node_that_hangs_is_undone(overhand, graph, tmp_path):
+    with Launched(tmp_path, graph("scale: {timeout_s: 3}")) as run:
+        assert "Going back" in overhand("swap", "scale", "toys.py:Faulty", "--set", "fault=hang", status=1).stderr
+        wait_for(lambda: run.nodes["scale"].use.endswith(":Scale") and run.is_healthy())
         run.wait_for_more("sum", "total")
 
 

@@ -44,6 +44,12 @@ MISTAKES = {
     "defined twice": ("include:\n  - chain.yaml\n  - chain.yaml", 3, "two includes define 'camera'"),
     "unknown include": ("include: dmeo", 1, "did you mean 'demo'"),
     "includes itself": ("include: g.yaml", 1, "includes itself"),
+    "type without use": (ON_CHAIN + "  scale: toys.py:Negate", 3, "`scale: {use: toys.py:Negate}`"),
+    "nodes as a list": ("nodes:\n  - scale", 1, "not a list"),
+    "wrong tag": (ON_CHAIN + "  scale: {params: {factor: !!bool x}}", 3, "tag"),
+    "no such address": ("include: chain.yaml\nhosts: {far: '300.1.1.1:7447'}", 2, "IP address"),
+    "no such port": ("include: chain.yaml\nhosts: {far: '127.0.0.1:70000'}", 2, "IP address"),
+    "values that clash": ("include: demo\nnodes:\n  game:\n    params:\n      min_bet: 500", 5, "below min_bet"),
     "tab": (ON_CHAIN + "\tscale: {}", 3, "tab"),
     "empty": ("", 1, "no nodes"),
 }
@@ -68,6 +74,25 @@ def test_overrides_merge_and_options_win(load):
     nodes = load(text, set=["scale.factor=5", "scale.label=a: b # c"]).nodes
     assert list(nodes) == ["camera", "scale"]
     assert nodes["scale"].spec.params == {"limit": 3, "factor": 5, "label": "a: b # c"}
+
+
+def test_an_entry_whose_lines_are_commented_out_removes_nothing(load):
+    assert "sum" in load(ON_CHAIN + "  sum:\n    # params: {step: 2}").nodes
+    assert "sum" not in load(ON_CHAIN + "  sum: ~").nodes
+
+
+def test_node_files_in_two_folders_each_import_their_own_neighbours(load, tmp_path):
+    text = "nodes:\n"
+    for folder in "ab":
+        (tmp_path / folder).mkdir()
+        (tmp_path / folder / "beside.py").write_text(f"WORD = {folder!r}")
+        (tmp_path / folder / "n.py").write_text(
+            "import beside, overhand\nclass N(overhand.Node): word: str = beside.WORD"
+        )
+        text += f"  {folder}: {{use: {folder}/n.py:N}}\n"
+    assert [node.build().word for node in load(text).nodes.values()] == ["a", "b"]
+    (tmp_path / "a/beside.py").write_text("WORD = 'edited'")
+    assert [node.build().word for node in load(text).nodes.values()] == ["edited", "b"]
 
 
 def test_another_type_drops_only_the_inherited_parameters_that_it_lacks(load):

@@ -3,17 +3,21 @@
 import json
 import os
 import resource
+import shlex
 import signal
 import stat
+import subprocess
 import time
 
 import psutil
 import pytest
 import zmq
 
+from overhand.codec import decode_plain
 from overhand.live.guest import describe_run
 from overhand.live.run import find_run
 from overhand.recording.reader import Recording
+from tests.conftest import COMMAND
 from tests.running import Launched, fields, is_gone, wait_for
 
 
@@ -83,9 +87,44 @@ def test_nothing_outlives_the_launcher_and_the_recording_opens(graph, tmp_path, 
         wait_for(lambda: all(map(is_gone, processes)), timeout_s=20)
         assert run.process.wait(20) == (-9 if signals == [signal.SIGKILL] else 0)
     assert "Traceback" not in run.output
+    assert ("'scale' did not stop within 2 s" in run.output) == (signals != [signal.SIGKILL])
     assert not os.path.exists(folder)  # noqa: PTH110
     with Recording(tmp_path / "run.mcap") as recording:
         assert max(each.stamp_ns for each in recording.messages()) > now_ns - 1e9
+
+
+@pytest.mark.parametrize("words", [["launch", "chain.yaml", "--lockstep", "--record"], ["rerun", "run.mcap", "-o"]])
+def test_sigterm_ends_a_stuck_run_in_one_process_and_leaves_no_draft(recorded, tmp_path, words):
+    stuck = ["--use", "scale=toys.py:Faulty", "--set", "scale.fault=hang", "--use", "sum=toys.py:Sum"]
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "text": True}
+    with subprocess.Popen([*COMMAND, *words, "out.mcap", *stuck], cwd=tmp_path, **pipes) as process:
+        assert "hanging" in process.stdout.readline()
+        process.terminate()
+        assert "in 'scale'" in process.communicate(timeout=30)[0]
+    assert not list(tmp_path.glob(".*mcap"))
+    assert words[0] == "rerun" or fields(tmp_path / "out.mcap", "setting") == [{"total": 7}]
+
+
+def test_a_replay_goes_on_as_a_background_job_of_a_terminal(recorded, tmp_path):
+    job = shlex.join([*COMMAND, "launch", "chain.yaml", "--play", "run.mcap", "--end", "1"])
+    keyboard, terminal = os.openpty()
+    script = f"exec <{os.ttyname(terminal)} 2>{os.ttyname(terminal)}; set -m; {job} & wait $!; echo status $?"
+    done = subprocess.run(["bash", "-c", script], cwd=tmp_path, capture_output=True, text=True, start_new_session=True)
+    os.close(keyboard), os.close(terminal)
+    assert "Enter steps" in done.stdout and "status 0" in done.stdout
+
+
+def test_a_node_that_falls_behind_meets_its_ticks_and_messages_in_order(overhand, tmp_path):
+    with Launched(tmp_path, "chain.yaml", "--record", "run.mcap") as run:
+        victim = psutil.Process(run.nodes["sum"].pid)
+        victim.suspend()
+        time.sleep(0.8)
+        victim.resume()
+        run.wait_for_more("sum", "ticks", 2)
+    with Recording(tmp_path / "run.mcap") as recording:
+        heard = [each.stamp_ns for each in recording.messages({"scaled"})]
+        ticks = [(each.origin_ns, decode_plain(each.packet())["number"]) for each in recording.messages({"ticks"})]
+    assert all(count <= sum(stamp_ns <= tick_ns for stamp_ns in heard) for tick_ns, count in ticks)
 
 
 def test_a_killed_or_hung_node_is_restarted_with_its_state_and_the_others_carry_on(graph, tmp_path):

@@ -62,7 +62,7 @@ class Speed(enum.Enum):
 
 class Parameters(Node):
     speed: Speed = Speed.SLOW
-    seen: list[int] = []  # noqa: RUF012
+    seen: list[int] = []
     out: Output[Count]
 
 

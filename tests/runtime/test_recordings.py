@@ -2,8 +2,10 @@ import csv
 import json
 import shlex
 from contextlib import suppress
+from pathlib import Path
 
 import msgpack
+import msgspec
 import numpy as np
 import pytest
 from hypothesis import given, settings
@@ -13,12 +15,13 @@ from mcap.reader import make_reader
 
 from overhand import Message, UserError, home
 from overhand.codec import Decoder, decode_plain, encode
+from overhand.interface import Parameter
 from overhand.live import wire
 from overhand.message import Header
 from overhand.recording.format import Manifest, Stored
 from overhand.recording.reader import Recording
 from overhand.recording.writer import new_recording
-from overhand.schema import describe
+from overhand.schema import describe, mismatch
 from tests.running import fields, json_lines
 from tests.runtime.toys import Count, Frame
 
@@ -169,10 +172,28 @@ def test_rerun_diff_says_what_changed(overhand, recorded):
     assert json.loads(overhand("rerun", *changed, "--json", "--tolerance", 0.001).stdout)["same"]
 
 
+def test_a_rerun_says_which_options_have_no_effect(overhand, recorded):
+    done = overhand("rerun", recorded, *NAMED_AGAIN, "--only", "sum", "--set", "scale.factor=2")
+    assert "scale.factor=2 has no effect" in done.stderr
+
+
+def test_a_path_inside_a_parameter_must_be_named_again_too():
+    class Job(msgspec.Struct):
+        targets: list[Path]
+
+    assert Parameter(dict[str, Job], {}).is_unsafe_path and not Parameter(list[Count], []).is_path
+
+
+def test_tuples_of_different_lengths_do_not_fit():
+    flat, deep = (msgspec.defstruct("P", [("at", tuple[(float,) * n])], bases=(Message,)) for n in (2, 3))
+    assert mismatch(describe("a", flat), describe("a", deep)) == "P.at is sent with 2 items but read with 3"
+
+
 def test_a_cut_reruns_from_the_latched_state(overhand, recorded, tmp_path):
     overhand("cut", recorded, "--start", 2, "--end", 3, "-o", "cut.mcap")
     overhand("rerun", "cut.mcap", *NAMED_AGAIN, "-o", "again.mcap")
     assert [each["total"] for each in fields(tmp_path / "again.mcap", "total")] == list(range(60, 91))
+    assert "comparing 2.0 to 3.0 s" in overhand("diff", recorded, "cut.mcap").stderr
     assert json.loads(overhand("info", "cut.mcap", "--json").stdout)["start_ns"] == 2e9
     assert "runs 0.0 to 4.0 s" in overhand("cut", recorded, "--start", 9, "-o", "x.mcap", status=2).stderr
 

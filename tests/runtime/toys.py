@@ -150,6 +150,7 @@ class Faulty(Node):
         if self.fault == "fatal":
             raise Fatal("no camera found")
         if self.fault == "hang":
+            self.log.info("hanging")
             time.sleep(600)
 
     def teardown(self):

@@ -60,6 +60,14 @@ class Blackjack(Node):
     table_replies: Output[TableReply]
     sound: Output[Sound]
 
+    def check_parameters(self) -> None:
+        for name in ("min_bet", "max_bet", "starting_bankroll", "blackjack_pays", "win_pays"):
+            if not money.is_whole_hundredths(getattr(self, name)):
+                raise UserError(f"{name} may have at most two decimals, so that money is never rounded")
+        for name in ("max_bet", "starting_bankroll"):
+            if (chips := getattr(self, name)) < self.min_bet:
+                raise UserError(f"{name} ({money.text(chips)}) is below min_bet ({money.text(self.min_bet)})")
+
     def setup(self) -> None:
         self._house = self._read_parameters()
         self._ledger = Ledger(ledger_path(self.context.home, self.ledger), durable=not self.context.scratch)
@@ -111,12 +119,6 @@ class Blackjack(Node):
         self.table_replies.send(TableReply(message.id, done, text))
 
     def _read_parameters(self) -> House:
-        for name in ("min_bet", "max_bet", "starting_bankroll", "blackjack_pays", "win_pays"):
-            if not money.is_whole_hundredths(getattr(self, name)):
-                raise UserError(f"{name} may have at most two decimals, so that money is never rounded")
-        for name in ("max_bet", "starting_bankroll"):
-            if (chips := getattr(self, name)) < self.min_bet:
-                raise UserError(f"{name} ({money.text(chips)}) is below min_bet ({money.text(self.min_bet)})")
         rules = Rules(**{name: getattr(self, name) for name in Rules.__struct_fields__})
         return House(rules, **{name: getattr(self, name) for name in House.__struct_fields__[1:]})
 

@@ -1,15 +1,27 @@
 """The `overhand` command. Each verb is an entry point in the group `overhand.commands`, loaded only when needed."""
 
 import os
+import signal
 import sys
+from importlib import metadata
+from typing import Annotated
 
 import typer
 
-from overhand import plugins, terminal
+from overhand import plugins, system, terminal
 from overhand.errors import Exit
 
 #: A graph has more processes than cores, and idle thread pools spin. Nodes inherit these.
 ONE_THREAD = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "OPENCV_FOR_THREADS_NUM")
+
+
+def _print_version(is_wanted: bool) -> None:
+    if is_wanted:
+        print("overhand", metadata.version("overhand"))
+        raise typer.Exit
+
+
+Version = Annotated[bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Print the version.")]
 
 
 def build_app(verb: str | None = None) -> typer.Typer:
@@ -23,7 +35,7 @@ def build_app(verb: str | None = None) -> typer.Typer:
     )
 
     @app.callback()
-    def overhand() -> None:
+    def overhand(version: Version = False) -> None:
         """Hand-driven tables and glove worlds. With no hardware, try: overhand launch demo"""
 
     commands = plugins.registered("commands")
@@ -41,6 +53,8 @@ def main() -> None:
         stream.reconfigure(errors="replace")  # type: ignore[union-attr]
     for pool in ONE_THREAD:
         os.environ.setdefault(pool, "1")
+    for number in set(system.stop_signals()) - {signal.SIGINT}:  # so that they too clear up drafts
+        signal.signal(number, signal.default_int_handler)
     terminal.log_labelled()
     try:
         build_app(sys.argv[1] if len(sys.argv) > 1 else None)()

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import heapq
+import sys
 import time
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict
@@ -63,7 +64,13 @@ def report_differences(
     if not common:
         raise Fatal(f"{old.path} and {new.path} have no topic in common")
     comparison = Comparison(common, tolerance, within_s, KEPT)
-    start_ns = max(old.manifest.start_ns, new.manifest.start_ns)
+    spans = {(each.manifest.start_ns, each.manifest.end_ns) for each in (old, new)}
+    start_ns, end_ns = max(first for first, _ in spans), min(end_ns, *(last for _, last in spans))
+    if start_ns >= end_ns:
+        raise UserError(f"{old.path} and {new.path} cover different times")
+    if len(spans) > 1:
+        last_ns = min(end_ns, max(old.end_ns, new.end_ns))
+        print(f"comparing {start_ns / 1e9:.1f} to {last_ns / 1e9:.1f} s, which both cover", file=sys.stderr)
 
     def side(number: int, recording: Recording) -> Iterator[tuple[int, Stored]]:
         messages = recording.messages(common, start_ns)
@@ -109,16 +116,15 @@ def _conclude(comparison: Comparison, left_out: list[str], as_json: bool) -> Non
 
 def follow_shadow(name: str | None, swap: Swap, duration_s: float | None, *, as_json: bool) -> None:
     """Report a shadow's disagreements with the live node as they come, and sum them up at the end."""
-    from overhand.graph.model import GraphNode
     from overhand.live.guest import describe_run, guest
     from overhand.live.protocol import SHADOW, End
     from overhand.live.supervisor import SETUP_S
     from overhand.recording.compare import Comparison
     from overhand.recording.format import Stored
 
-    nodes = describe_run(name).manifest.nodes
+    nodes = describe_run(name).graph.nodes
     node = names.choose(swap.node, nodes, "node")
-    outputs = {topic.name: topic for topic in GraphNode(node, nodes[node]).outputs.values()}
+    outputs = {topic.name: topic for topic in nodes[node].outputs.values()}
     if not outputs:
         raise UserError(f"'{node}' publishes nothing, so there is nothing to compare")
     comparison, told = Comparison(outputs, examples=KEPT), dict.fromkeys(outputs, 0)

@@ -133,7 +133,6 @@ def play(
 ) -> None:
     """Play a recording into a graph that is already running: by default, the topics that it reads and lacks."""
     from overhand.cli.replay import choose_playback
-    from overhand.graph.model import Graph, GraphNode
     from overhand.graph.wiring import check_wiring
     from overhand.live.guest import describe_run, guest
     from overhand.live.player import Player
@@ -143,7 +142,7 @@ def play(
     with Recording(file) as recording:
         playback = choose_playback(recording, rate, loop, start, end, paused)
         session = describe_run(name)
-        graph = Graph("", {node: GraphNode(node, spec, str(file)) for node, spec in session.manifest.nodes.items()})
+        graph = session.graph
         lacking = [topic for topic in recording.topics if topic in graph.subscribed and topic not in session.topics]
         chosen = [names.choose(topic, recording.topics, "topic") for topic in shared.comma_list(topics)] or lacking
         if not chosen:

@@ -160,14 +160,13 @@ def pub(
     """Publish a message, checked against the topic's type."""
     from pathlib import Path
 
-    from overhand.graph.model import GraphNode
     from overhand.graph.resolve import read_value
     from overhand.interface import Parameter
     from overhand.live.guest import describe_run, publish
     from overhand.yaml_file import parse_option
 
     types: dict[str, type[Message]] = {}
-    for node in (GraphNode(*entry) for entry in describe_run(name).manifest.nodes.items()):
+    for node in describe_run(name).graph.nodes.values():
         types |= {node.topic(port): kind for port, kind in node.interface.outputs.items()}
         types |= {node.topic(port): declared.type for port, declared in node.interface.inputs.items()}
     chosen = names.choose(topic, types, "topic")

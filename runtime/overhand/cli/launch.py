@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import logging
 from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -18,7 +17,7 @@ if TYPE_CHECKING:
     from overhand.plan import Plan
     from overhand.remote.link import Link
 
-log = logging.getLogger(__name__)
+STUCK_S = 2.0
 
 
 def launch(
@@ -87,17 +86,12 @@ def _run_lockstep(
     start_ns = playback.start_ns
     end_ns = playback.end_ns if duration_ns is None else min(playback.end_ns, start_ns + duration_ns)
     try:
-        with shared.interruption() as interrupted, ExitStack() as stack:
+        with shared.patience(STUCK_S) as keep_going, ExitStack() as stack:
             writer = Writer(record, plan.manifest(start_ns), plan.files, force=True) if record else None
             if writer:
                 stack.callback(writer.close)
             run_offline(
-                plan,
-                writer,
-                topics=topics,
-                start_ns=start_ns,
-                end_ns=end_ns,
-                keep_going=lambda now_ns: not interrupted.is_set(),
+                plan, writer, topics=topics, start_ns=start_ns, end_ns=end_ns, keep_going=lambda _: keep_going()
             )
     except OSError as error:
         raise Fatal(f"cannot write {record}: {error.strerror}. What was written still opens.") from None

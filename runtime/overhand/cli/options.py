@@ -4,6 +4,7 @@ import math
 import signal
 import sys
 import threading
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -66,11 +67,33 @@ def interruption() -> Iterator[threading.Event]:
 
 
 @contextmanager
-def until_interrupted() -> Iterator[None]:
+def patience(seconds: float) -> Iterator[Callable[[], bool]]:
+    """Yields a function that says whether to go on. After Ctrl-C, work that does not ask in time is interrupted."""
+    deadline_s, timer = math.inf, threading.Timer(seconds + 0.1, system.interrupt_main_thread)
+
+    def on_signal() -> None:
+        nonlocal deadline_s
+        if time.monotonic() > deadline_s:
+            raise KeyboardInterrupt
+        if deadline_s == math.inf:
+            deadline_s = time.monotonic() + seconds
+            timer.start()
+
+    def keep_going() -> bool:
+        if deadline_s < math.inf:
+            timer.cancel()
+        return deadline_s == math.inf
+
+    with on_interrupt(on_signal):
+        try:
+            yield keep_going
+        finally:
+            timer.cancel()
+
+
+def until_interrupted() -> suppress:
     """For commands that watch: Ctrl-C or SIGTERM is their normal end."""
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
-    with suppress(KeyboardInterrupt):
-        yield
+    return suppress(KeyboardInterrupt)
 
 
 @contextmanager

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import logging
 import math
+import sys
 import tempfile
-from contextlib import ExitStack
+from contextlib import ExitStack, redirect_stdout
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -51,6 +52,7 @@ def rerun(
     from overhand.recording.writer import check_target
 
     terminal.log_labelled(quiet=diff, keep_stdout_clean=diff)
+    prints = sys.stderr if json else sys.stdout
     with Recording(file) as recording, tempfile.TemporaryDirectory(prefix="overhand-") as scratch:
         window = choose_window(recording, start, end)
         options = Options(use or (), set_ or (), allow or (), seed, True, screenshot, video)
@@ -72,12 +74,16 @@ def rerun(
                 log.warning("the nodes start afresh at %.1f s, which alone can make them differ", window[0] / 1e9)
             else:
                 baseline = Path(scratch, "before.mcap")
-                _run(unchanged, window, baseline, remade, pdb)
+                with redirect_stdout(prints):
+                    _run(unchanged, window, baseline, remade, pdb)
         result = output or (Path(scratch, "after.mcap") if diff else None)
-        _run(plan, window, result, None if output else remade, pdb)
+        with redirect_stdout(prints):
+            _run(plan, window, result, None if output else remade, pdb)
         if diff and result:
             with Recording(baseline) as before, Recording(result) as after:
-                report_differences(before, after, remade, tolerance, within, as_json=json, end_ns=window[1])
+                # A live run's timers stop at its end, and a rerun's only with its last message.
+                end_ns = recording.last_origin_ns + 1
+                report_differences(before, after, remade, tolerance, within, as_json=json, end_ns=end_ns)
 
 
 def _run(plan: Plan, window: tuple[int, int], target: Path | None, topics: list[str] | None, debug: bool) -> None:
@@ -87,7 +93,8 @@ def _run(plan: Plan, window: tuple[int, int], target: Path | None, topics: list[
     assert plan.feed
     start_ns, end_ns = window
     with ExitStack() as stack:
-        writer = stack.enter_context(new_recording(target, plan.manifest(start_ns), plan.files)) if target else None
+        manifest = plan.manifest(start_ns, min(end_ns, plan.feed.recording.manifest.end_ns))
+        writer = stack.enter_context(new_recording(target, manifest, plan.files)) if target else None
         total_ns = None if debug else min(plan.feed.recording.end_ns, end_ns) - start_ns
         show = stack.enter_context(shared.progress("rerunning", total_ns)) if total_ns else None
 

@@ -109,12 +109,14 @@ class _Reader:
 
 def _apply(nodes: dict[str, Draft], name: str, value: Value) -> None:
     """Add a node, or override or remove the included one of that name."""
-    if value.is_null:
+    if value.is_null and value.node.value:  # an entry whose lines are commented out is null too, but not in words
         with value.blamed():
             del nodes[names.choose(name, nodes, "node to leave out:")]
         return
     if not re.fullmatch(r"\w[\w-]{0,63}", name):
         raise value.error(f"'{name}' cannot name a node; use up to 64 letters, digits, '_' and '-'")
+    if isinstance(word := value.node.value, str) and re.fullmatch(r"\w+|\S+\.py:\w+", word):
+        raise value.error(f"write `{name}: {{use: {word}}}` to choose its type, or `{name}: null` to leave it out")
     entries = value.entries(f"node '{name}'", NODE_KEYS)
     included = names.find(name, nodes)
     if included is None and "use" not in entries:

@@ -41,6 +41,14 @@ class GraphNode:
     def interface(self) -> Interface:
         return interface_of(self.node_class or load_node_class(self.spec.use, self.source))
 
+    def build(self) -> Node:
+        """An instance with its parameters, which it has checked, and nothing else."""
+        node, given = self.interface.node_class(), self.spec.params
+        for name, parameter in self.interface.parameters.items():
+            setattr(node, name, parameter.convert(given[name], strict=False) if name in given else parameter.initial())
+        node.check_parameters()
+        return node
+
     def topic(self, port: str) -> str:
         return self.spec.remap.get(port, port)
 

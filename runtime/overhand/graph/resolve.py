@@ -1,13 +1,15 @@
 """From drafts to a checked graph: node types, parameters and remaps, with every mistake reported at once."""
 
 import enum
+import ipaddress
 import math
 import re
 import typing
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Annotated, Any, Literal
+from urllib.parse import urlsplit
 
 import msgspec
 import yaml
@@ -85,9 +87,16 @@ def read_hosts(drafts: Drafts) -> dict[str, str]:
     for name, address in hosts.items():
         if name == "main" or not re.fullmatch(r"\w[\w-]{0,63}", name):
             raise drafts.hosts[name].error(f"'{name}' cannot name a host; use letters and digits, but not 'main'")
-        if not re.fullmatch(r"([0-9.]+|\[[0-9a-fA-F:]+\]):[0-9]{1,5}", address):
+        if not _is_address(address):
             raise drafts.hosts[name].error(f"'{address}' must be an IP address and a port, as in 192.168.1.20:7447")
     return hosts
+
+
+def _is_address(text: str) -> bool:
+    with suppress(ValueError):
+        parts = urlsplit(f"//{text}")
+        return bool(parts.port and ipaddress.ip_address(parts.hostname or "")) and text.endswith(f":{parts.port}")
+    return False
 
 
 def resolve(drafts: Drafts) -> Graph:
@@ -106,7 +115,7 @@ def resolve_node(name: str, draft: Draft, hosts: Iterable[str] = ()) -> GraphNod
     with use.blamed():
         canonical = plugins.locate(typed, use.folder)
         source = plugins.read_source(canonical)
-        interface = interface_of(plugins.load_node_class(canonical, source))
+        interface = interface_of(plugins.load_node_class(canonical, source, afresh=True))
     spec, problems = NodeSpec(canonical, role=interface.node_class.role), Problems()
     for key in _SETTINGS.keys() & draft.settings.keys():
         with problems.caught():
@@ -130,7 +139,13 @@ def resolve_node(name: str, draft: Draft, hosts: Iterable[str] = ()) -> GraphNod
         if parameter.default is REQUIRED and not names.find(key, draft.params):
             problems.found.append(f"{use.place}: '{name}' needs its parameter '{key}'; add `params: {{{key}: ...}}`")
     problems.report()
-    return GraphNode(name, spec, use.place, places, source)
+    node = GraphNode(name, spec, use.place, places, source)
+    try:
+        node.build()
+    except UserError as error:
+        named = [value for key, value in draft.params.items() if names.fold(key) in names.fold(str(error))]
+        raise [use, *named][-1].error(f"wrong value for '{name}': {error}") from None
+    return node
 
 
 def _fitting(written: dict[str, Value], valid: Iterable[str], carried: set[str]) -> list[tuple[str, Value]]:

@@ -97,11 +97,14 @@ async def tune(crew: Crew, request: Tune) -> Any:
         node = slot.node
         typed = option_value(request.value, f"{node.name}.{request.parameter}={request.value}", Path(request.folder))
         name, value = read_parameter(node.name, node.interface, request.parameter, typed)
+        spec = msgspec.structs.replace(node.spec, params=node.spec.params | {name: value})
+        tuned = dataclasses.replace(node, spec=spec)
+        with typed.blamed():
+            tuned.build()
         answer = await crew.hub.ask(slot.worker.peer, SetParameter(name, value), object, SETUP_S)
         if not isinstance(answer, int):
             raise UserError(f"'{node.name}' refused the value and keeps the old one: {answer}")
-        spec = msgspec.structs.replace(node.spec, params=node.spec.params | {name: value})
-        slot.worker.node = dataclasses.replace(node, spec=spec)
+        slot.worker.node = tuned
         crew.note(Change("param", node.name, spec, answer, answer + 1, name))
         log.info("%s.%s is now %s", node.name, name, value)
         return value

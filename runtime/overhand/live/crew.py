@@ -156,6 +156,8 @@ class Crew:
             await self.hub.tell(peer, Stop())
         await asyncio.gather(*(each.finish(grace_s * each.joined.done()) for each in list(self.workers.values())))
         for slot in self.slots.values():
+            if slot.state == "running" and slot.worker.was_hung:
+                log.warning("'%s' did not stop within %g s, and was killed", slot.node.name, grace_s)
             if drops := ", ".join(f"{count} of {what}" for what, count in slot.worker.stats.drops.items() if count):
                 log.info("'%s' dropped %s", slot.node.name, drops)
 

@@ -99,7 +99,7 @@ class Host:
                 self._handle(self._waiting.popleft())
             for handler, reading, origin_ns in self._devices.readings():
                 runner.call(origin_ns, handler, reading)
-            if due_ns < start.end_ns and due_ns <= self._now_ns():
+            if due_ns < start.end_ns and runner.next_tick_ns <= self._now_ns():
                 self._tick(start.end_ns)
         while self._requests and not (start and self._waiting and isinstance(self._requests[0][0], Retire)):
             self._obey(*self._requests.popleft())
@@ -112,6 +112,9 @@ class Host:
                 return
         if self._start and self._start.is_driven:
             self._drive_to(header.stamp_ns)
+        elif self._start and self._placed.spec.role is Role.PURE:  # late or not, in the order that a rerun gives
+            while self._runner.next_tick_ns < min(header.stamp_ns, self._start.end_ns, self._now_ns()):
+                self._tick(self._start.end_ns)
         began_ns = self._now_ns()
         try:
             self._runner.deliver(packet)

@@ -206,6 +206,7 @@ class Launcher:
             is_scratch=crew.plan.scratch,
             recording=tape.status if tape else "",
             last_mark=self._recorder.last_mark,
+            sources={name: node.source for name, node in crew.graph().nodes.items() if node.source},
         )
 
     async def _shut_down(self, outcome: Exit) -> None:

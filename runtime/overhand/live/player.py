@@ -6,9 +6,11 @@ import sys
 import threading
 import time
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
+from overhand import system
 from overhand.live.member import Member
 from overhand.live.protocol import Progress, Request, Settle, Start
 from overhand.live.run import Clock
@@ -47,14 +49,22 @@ class Controls:
         return not self.paused or self._steps.acquire(blocking=False)
 
     def _listen(self) -> None:
+        system.read_terminal_meekly()
         # Unbuffered: a daemon thread that holds the buffered reader's lock aborts the interpreter's exit.
         with open(sys.stdin.fileno(), "rb", buffering=0, closefd=False) as keys:
-            while line := keys.readline():
-                if line.strip().lower() == b"p":
-                    self.paused = not self.paused
-                else:
-                    self.paused = True
-                    self._steps.release()
+            while True:
+                with suppress(OSError):
+                    for line in keys:
+                        self._obey(line)
+                    return
+                time.sleep(0.5)  # a job in the background may yet be brought forward
+
+    def _obey(self, line: bytes) -> None:
+        if line.strip().lower() == b"p":
+            self.paused = not self.paused
+        else:
+            self.paused = True
+            self._steps.release()
 
 
 class Player:

@@ -4,7 +4,7 @@ from typing import Any
 
 import msgspec
 
-from overhand.graph.model import NodeSpec
+from overhand.graph.model import Graph, GraphNode, NodeSpec
 from overhand.live.bus import Outlet
 from overhand.live.run import Clock, Run
 from overhand.message import Topic
@@ -170,6 +170,13 @@ class Session(msgspec.Struct):
     is_scratch: bool
     recording: str = ""
     last_mark: str = ""  # what became of it
+    sources: dict[str, bytes] = {}  # the text of each node's file as it runs, which may since have been edited
+
+    @property
+    def graph(self) -> Graph:
+        specs = self.manifest.nodes.items()
+        nodes = {name: GraphNode(name, spec, f"'{name}'", source=self.sources.get(name)) for name, spec in specs}
+        return Graph(self.manifest.graph, nodes)
 
     @property
     def topics(self) -> dict[str, Topic]:

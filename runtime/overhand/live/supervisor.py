@@ -38,7 +38,7 @@ class Worker:
         self.end: End | None = None
         self.stats = Stats()
         self.pulse_s = self.started_s = time.monotonic()
-        self._was_hung = False
+        self.was_hung = False
 
     @property
     def peer(self) -> Peer:
@@ -51,7 +51,6 @@ class Worker:
         if self.joined.done() and not self.process.exited.done():
             self.pulse_s = self.started_s = time.monotonic()
             return True
-        self._was_hung = not self.process.exited.done()
         await self.finish(0)
         return False
 
@@ -64,12 +63,13 @@ class Worker:
             # Counted in our own turns, so that a suspended laptop does not look like a hung node.
             silent_s = silent_s + 0.5 if self.pulse_s == last_pulse_s else 0
             if silent_s >= self.node.spec.timeout_s:
-                self._was_hung = True
+                self.was_hung = True
                 self.process.kill()
         await asyncio.sleep(0.05)  # its last words may still be on their way
 
     async def finish(self, grace_s: float) -> None:
         await asyncio.wait([self.process.exited], timeout=grace_s)
+        self.was_hung |= not self.process.exited.done()
         self.process.kill()
         await asyncio.wait([self.process.exited], timeout=1)
         await asyncio.sleep(0.05 if not self.joined.done() else 0)
@@ -81,14 +81,14 @@ class Worker:
 
     @property
     def was_killed(self) -> bool:
-        return not self._was_hung and self.process.exited.done() and self.process.exited.result() in (-9, -15)
+        return not self.was_hung and self.process.exited.done() and self.process.exited.result() in (-9, -15)
 
     @property
     def fate(self) -> str:
         """How the process ended, to follow the node's name."""
         if self.end:
             return f"stopped: {self.end.message}"
-        if self._was_hung or not self.process.exited.done():
+        if self.was_hung or not self.process.exited.done():
             return "stopped answering"
         status = self.process.exited.result()
         with suppress(ValueError):

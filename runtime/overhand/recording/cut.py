@@ -35,7 +35,9 @@ def manifest_at(recording: Recording, time_ns: int) -> Manifest:
 
 def write_cut(recording: Recording, target: Path, start_ns: int, end_ns: int, show: Callable[[float], None]) -> None:
     """Times are kept, so that 12.4 s means the same in both files."""
-    with new_recording(target, manifest_at(recording, start_ns), recording.home) as writer:
+    manifest = manifest_at(recording, start_ns)
+    manifest.end_ns = min(manifest.end_ns, end_ns)
+    with new_recording(target, manifest, recording.home) as writer:
         for topic in recording.topics.values():
             writer.declare(topic)
         for message in recording.latched_before(start_ns):

@@ -1,4 +1,4 @@
-"""What a recording holds. docs/recordings.md describes the format."""
+"""What a recording holds. docs/recording.md describes the format."""
 
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
@@ -32,9 +32,11 @@ class Manifest(msgspec.Struct):
     defaults: dict[str, dict[str, object]] = {}
     #: Above zero, the run was already under way, and earlier messages are the latched ones as they stood.
     start_ns: Annotated[int, msgspec.Meta(ge=0, le=MAX_TIME_NS)] = 0
+    #: Where a stretch that was taken out of a longer run ends.
+    end_ns: Annotated[int, msgspec.Meta(ge=0, le=MAX_TIME_NS)] = MAX_TIME_NS
 
     @classmethod
-    def of(cls, graph: Graph, seed: int, start_ns: int = 0) -> "Manifest":
+    def of(cls, graph: Graph, seed: int, start_ns: int = 0, end_ns: int = MAX_TIME_NS) -> "Manifest":
         defaults = {
             node.name: {
                 name: to_plain(parameter.default)
@@ -44,7 +46,7 @@ class Manifest(msgspec.Struct):
             for node in graph.nodes.values()
         }
         specs = {name: node.spec for name, node in graph.nodes.items()}
-        return cls(FORMAT_VERSION, seed, graph.name, specs, defaults, start_ns)
+        return cls(FORMAT_VERSION, seed, graph.name, specs, defaults, start_ns, end_ns)
 
 
 class Stored(msgspec.Struct, gc=False):

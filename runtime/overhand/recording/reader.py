@@ -88,6 +88,12 @@ class Recording:
             if chunk.last_ns >= start_ns and chunk.first_ns < end_ns and self._may_hold(chunk, wanted):
                 yield from (each for each in self._read(chunk, wanted) if start_ns <= each.stamp_ns < end_ns)
 
+    @property
+    def last_origin_ns(self) -> int:
+        """When the last thing began. Its effects, and so `end_ns`, come a little later."""
+        tail = self.messages(None, self.end_ns - 10**8)
+        return max((message.origin_ns for message in tail), default=self.end_ns)
+
     def latched_before(self, time_ns: int) -> list[Stored]:
         """The last message before a time on each latched topic, oldest first."""
         latched = {name for name, topic in self.topics.items() if topic.delivery is Delivery.LATCHED}
