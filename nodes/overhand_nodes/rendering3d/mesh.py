@@ -47,6 +47,24 @@ class Mesh:
         """Fixed rigidly to one of a skeleton's bones."""
         return replace(self, weights=np.tile(np.eye(bones)[bone], (len(self.positions), 1)))
 
+    def coarsened(self, cell_mm: float) -> Mesh:
+        """With fewer triangles, for a small view: the vertices in each cube become one."""
+        cubes = np.round(self.positions / cell_mm)  # centred on the axes, where seams lie
+        if self.colours is not None:  # or hair would melt into the scalp under it
+            cubes = np.c_[cubes, np.round(3 * self.colours.mean(axis=1))]
+        _, firsts, group = np.unique(cubes, axis=0, return_index=True, return_inverse=True)
+        triangles = (group := group.ravel())[self.triangles]
+
+        def mean(values: Array) -> Array:
+            return np.column_stack([np.bincount(group, column) for column in values.T]) / np.bincount(group)[:, None]
+
+        return Mesh(
+            mean(self.positions),
+            unit(mean(self.normals)),
+            triangles[(triangles != np.roll(triangles, 1, axis=1)).all(axis=1)],
+            *(None if values is None else values[firsts] for values in (self.uvs, self.colours, self.weights)),
+        )
+
 
 def merge(*parts: Mesh) -> Mesh:
     """One mesh, and so one draw call. Either all of the parts are skinned or none is."""

@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 
 from overhand_nodes.rendering3d import hand, hand_skin, shapes
 from overhand_nodes.rendering3d.camera import Camera
+from overhand_nodes.rendering3d.mesh import merge
 from overhand_nodes.rendering3d.sculpt import Clay, egg
 from overhand_nodes.rendering3d.transforms import Z, apply, quaternion, scaling, slerp, swing, unit
 
@@ -71,3 +72,12 @@ def test_the_skin_follows_a_bent_digit_and_leaves_the_other_tips(digit):
         near = np.linalg.norm(skin.positions - rest_tip, axis=1) < 10
         assert near.sum() > 20
         assert np.linalg.norm(posed[near] - tip, axis=1).max() < 11
+
+
+def test_a_coarsened_mesh_keeps_its_bulk_and_its_layers_of_colour():
+    inner = shapes.sphere(50, 48).painted((1, 1, 1))
+    coarse = merge(inner, inner.moved(scaling(1.04)).painted((0, 0, 0))).coarsened(15)
+    assert len(coarse.triangles) < len(inner.triangles)
+    assert (np.ptp(coarse.colours[coarse.triangles], axis=1) == 0).all()
+    solid = trimesh.Trimesh(coarse.positions, coarse.triangles)
+    assert solid.volume == pytest.approx(4 / 3 * np.pi * (50**3 + 52**3), rel=0.1)

@@ -9,7 +9,7 @@ from overhand_nodes.handshake import fingers, skeleton
 from overhand_nodes.handshake.skeleton import ELBOW, HAND, HAND_IN_WRIST, JOINTS, REST, SHOULDER, WAIST_MM, turn
 from overhand_nodes.handshake.viewer import wardrobe
 from overhand_nodes.handshake.viewer.wardrobe import ANKLE_MM, HIP_MM, KNEE_MM, NECK_MM, SIDES, Look
-from overhand_nodes.rendering3d import hand, hand_skin, head
+from overhand_nodes.rendering3d import hand, head
 from overhand_nodes.rendering3d.transforms import Array, apply, scaling, swing, translation, unit
 from overhand_nodes.rendering3d.world import Material, Thing
 
@@ -24,7 +24,7 @@ _STEPS_HZ = 1.6
 
 
 class Figure:
-    """One frame's pose. `things` gives it in fine detail, or in rough for a small view."""
+    """One frame's pose. `things` gives it in as much detail as a view needs."""
 
     def __init__(self, character: Character, look: Look, gaze_mm: Array, time_s: float) -> None:
         self._look = look
@@ -49,18 +49,16 @@ class Figure:
         self._fingers = [hand.bones(digits, hand.forearm_toward(character.elbow_mm, self._hands[0])), _LOOSE_HAND]
         self._head = self._turn_head(apply(np.linalg.inv(self._frame), gaze_mm), posture, character.scale)
 
-    def things(self, is_fine: bool) -> list[Thing]:
-        look = self._look
-        meshes = wardrobe.body(look), wardrobe.face(look), hand_skin.skin(look.skin, cuff=None)
-        rough_body, rough_face, rough_skin = (mesh.rough or mesh for mesh in meshes)
+    def things(self, detail: wardrobe.Detail) -> list[Thing]:
+        look, parts = self._look, wardrobe.parts(self._look, detail)
         things = [
-            Thing(meshes[0] if is_fine else rough_body, _CLOTH, self._frame, self._bones),
-            Thing(meshes[1] if is_fine else rough_face, Material(shadowed=False), self._head),
-            Thing(rough_skin, _CLOTH, self._hands[0], self._fingers[0]),
-            Thing(rough_skin, _CLOTH, self._hands[1], self._fingers[1]),
+            Thing(parts.body, _CLOTH, self._frame, self._bones),
+            Thing(parts.face, Material(shadowed=False), self._head),
+            Thing(parts.hand, _CLOTH, self._hands[0], self._fingers[0]),
+            Thing(parts.hand, _CLOTH, self._hands[1], self._fingers[1]),
         ]
         eyes = Thing(head.eyeball(look.eyes), head.EYE, self._head @ translation(head.EYES_MM), casts_shadow=False)
-        return [*things, eyes] if is_fine else things
+        return things if detail == "coarse" else [*things, eyes]
 
     def _turn_head(self, gaze_mm: Array, posture: skeleton.Posture, scale: float) -> Array:
         neck = apply(self._bones[wardrobe.CHEST], NECK_MM)

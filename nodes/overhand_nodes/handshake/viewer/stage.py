@@ -52,14 +52,16 @@ class Stage:
             casts_shadow=False,
         )
         column = width // 4
-        self._renderer.stamp(None, Viewport(0, 0, width, height), (0.07, 0.08, 0.1))
+        self._renderer.stamp(None, Viewport(width - column - 2, 0, column + 2, height), (0.07, 0.08, 0.1))
 
-        things = [thing for figure in figures for thing in figure.things(is_fine=True)]
+        is_unhurried = self._renderer.smooth_edges
+        detail: wardrobe.Detail = "fine" if is_unhurried or self._closeness else "medium"
+        things = [thing for figure in figures for thing in figure.things(detail)]
         sun = Sun((-0.3, -0.65, 0.75), (x, y, tallest_mm / 2), 0.75 * span_mm)
         world = World([*things, floor], sun, _BACKGROUND, reflections=False)
         self._renderer.draw(world, self._perspective(x, y, people, span_mm), Viewport(0, 0, width - column - 2, height))
 
-        things = [thing for figure in figures for thing in figure.things(is_fine=False)]
+        things = [thing for figure in figures for thing in figure.things("medium" if is_unhurried else "coarse")]
         world = World(things, sun, _PANEL, shadows=False, reflections=False)
         for row, (name, toward, up) in enumerate(_PLANS):
             view = Viewport(width - column, (2 - row) * (height + 2) // 3, column, (height + 2) // 3 - 2)
@@ -70,10 +72,15 @@ class Stage:
             self._write(name, view.left + height // 70, view.bottom + view.height - height // 22, height // 44, _FAINT)
         self._caption(message, width - column, height)
 
+    @property
+    def _closeness(self) -> float:
+        """From 0, until it is zoomed in, to 1."""
+        return min(max(2 - self.orbit.distance_mm / 1800, 0), 1)
+
     def _perspective(self, x: float, y: float, people: list[Character], span_mm: float) -> Camera:
         """It frames both characters. Zoomed in, it turns to their hands."""
         orbit = self.orbit
-        scales, closeness = [person.scale for person in people], min(max(2 - orbit.distance_mm / 1800, 0), 1)
+        scales, closeness = [person.scale for person in people], self._closeness
         level_mm = (1 - closeness) * 840 * max(scales) + closeness * 1080 * min(scales)
         distance_mm = orbit.distance_mm * span_mm / 1750
         return Orbit((x, y, level_mm), distance_mm, orbit.azimuth_deg, orbit.elevation_deg).camera()

@@ -2,16 +2,19 @@
 
 from dataclasses import dataclass, replace
 from functools import cache
+from typing import Literal, NamedTuple
 
 import numpy as np
 
 from overhand_nodes.handshake.skeleton import FOREARM_MM, SHOULDER_MM, UPPER_ARM_MM, WAIST_MM
-from overhand_nodes.rendering3d import head
+from overhand_nodes.rendering3d import hand_skin, head
 from overhand_nodes.rendering3d.mesh import Mesh, merge
 from overhand_nodes.rendering3d.sculpt import Blob, Clay, egg, limb
 from overhand_nodes.rendering3d.shapes import capsule, lathe, sphere
 from overhand_nodes.rendering3d.transforms import Array, X, Y, rotation, scaling, smoothstep, swing, translation
 from overhand_nodes.rendering3d.world import Colour
+
+Detail = Literal["fine", "medium", "coarse"]
 
 #: The bones. Those of the limbs come in pairs: the right one, then the left.
 PELVIS, CHEST, UPPER_ARM, FOREARM, THIGH, SHIN, FOOT, BONE_COUNT = 0, 1, 2, 4, 6, 8, 10, 12
@@ -51,16 +54,23 @@ DEALER = replace(
 )
 
 
-@cache
-def body(look: Look) -> Mesh:
-    """All but the head and the hands, skinned to the bones."""
-    return replace(_body(look, 17), rough=_body(look, 34))
+class Parts(NamedTuple):
+    body: Mesh  # all but the head and the hands, skinned to the bones
+    face: Mesh  # in the frame of `head.head`
+    hand: Mesh
 
 
 @cache
-def face(look: Look) -> Mesh:
-    """In the frame of `head.head`."""
-    return replace(_face(look, 6.5), rough=_face(look, 15))
+def parts(look: Look, detail: Detail) -> Parts:
+    """In software, a frame's cost follows the number of triangles."""
+    hand = hand_skin.skin(look.skin, cuff=None)
+    if detail == "coarse":
+        return Parts(_body(look, 44), _face(look, 15).coarsened(24), hand.coarsened(17))
+    if detail == "medium":
+        meshes = _body(look, 26), _face(look, 10), hand.coarsened(7.5)
+    else:
+        meshes = _body(look, 17), _face(look, 6.5), hand
+    return Parts(*(replace(mesh, rough=rough) for mesh, rough in zip(meshes, parts(look, "coarse"), strict=True)))
 
 
 def _body(look: Look, cell_mm: float) -> Mesh:
@@ -140,16 +150,16 @@ def _trimmings(look: Look, cell_mm: float) -> list[Mesh]:
     if look.has_bow_tie:
         on_chest += [capsule((0, 66, 1462), (side * 30, 62, 1462), 6, 14, 8).painted((0.06,) * 3) for side in SIDES]
         on_chest += [sphere(7, 8).moved(translation((0, y, z))).painted((0.85, 0.7, 0.3)) for y, z in _BUTTONS_MM]
-    parts = [merge(*on_chest).bound(CHEST, BONE_COUNT)]
+    pieces = [merge(*on_chest).bound(CHEST, BONE_COUNT)]
     cuff = lathe([(24, -22), (31, -20), (33, 0), (31, 30)], sides).moved(
         translation(_CUFF) @ swing((0, 0, 1), _ELBOW - _CUFF)
     )
     shoe = _shoe(cell_mm).painted(look.shoes).moved(translation(ANKLE_MM * (1, 1, 0)) @ rotation((0, 0, 1), -8))
     for index, side in enumerate(SIDES):
         mirror = scaling((side, 1, 1))
-        parts.append(cuff.moved(mirror).painted(_WHITE).bound(FOREARM + index, BONE_COUNT))
-        parts.append(shoe.moved(mirror).bound(FOOT + index, BONE_COUNT))
-    return parts
+        pieces.append(cuff.moved(mirror).painted(_WHITE).bound(FOREARM + index, BONE_COUNT))
+        pieces.append(shoe.moved(mirror).bound(FOOT + index, BONE_COUNT))
+    return pieces
 
 
 def _shoe(cell_mm: float) -> Mesh:
