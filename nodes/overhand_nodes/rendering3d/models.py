@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from overhand.errors import UserError
+from overhand_nodes.rendering.shrinking import shrunk_to
 from overhand_nodes.rendering3d.mesh import Mesh, smooth_normals
 from overhand_nodes.rendering3d.transforms import X, rotation, scaling, translation
 from overhand_nodes.rendering3d.world import Material, Texture, Thing
@@ -47,8 +48,7 @@ def _part(solid: Any) -> tuple[Mesh, Material]:
     if visual.kind == "texture":
         material = visual.material.to_pbr() if hasattr(visual.material, "to_pbr") else visual.material
         if material.baseColorTexture is not None and visual.uv is not None:
-            image = material.baseColorTexture.convert("RGB")
-            image.thumbnail((MAX_TEXTURE_PX, MAX_TEXTURE_PX))
+            image = shrunk_to(material.baseColorTexture.convert("RGB"), MAX_TEXTURE_PX)
             texture, uvs = Texture(np.asarray(image), repeats=True), visual.uv * (1, -1) + (0, 1)
         elif material.baseColorFactor is not None:
             tint = material.baseColorFactor[:3]

@@ -12,6 +12,7 @@ from PIL import ExifTags, Image
 from overhand_messages.scene import File
 from overhand_nodes.apps.media import png_strips
 from overhand_nodes.apps.media.folder import BadFile, check_size
+from overhand_nodes.rendering.shrinking import shrunk_to
 
 #: What each decoder can take in about 200 MB, but for a baseline JPEG and a plain PNG, which shrink as they are read.
 MAX_MEGAPIXELS = {"JPEG": 250, "PNG": 50, "TIFF": 50, "BMP": 50, "GIF": 50, "WEBP": 13, "AVIF": 25, "HEIF": 25}
@@ -60,8 +61,8 @@ def decode(file: File, size_px: int) -> Image.Image:
     with source:
         turn, ratio = _UPRIGHT.get(_orientation(source)), size_px / max(source.size)
         source.draft("RGB", (max(int(source.width * ratio), 1), max(int(source.height * ratio), 1)))
-        image = _shrunk(source, max(max(source.size) // (2 * size_px), 1))
-    image.thumbnail((size_px, size_px))
+        image = _reduced(source, max(max(source.size) // (2 * size_px), 1))
+    image = shrunk_to(image, size_px)
     return image if turn is None else image.transpose(turn)
 
 
@@ -99,7 +100,7 @@ def _orientation(image: Image.Image) -> int:
     return int(Image.Image.getexif(image).get(ExifTags.Base.Orientation) or 1)
 
 
-def _shrunk(source: Image.Image, factor: int) -> Image.Image:
+def _reduced(source: Image.Image, factor: int) -> Image.Image:
     """On white, a strip at a time, so that there is never a second copy at full size."""
     result = Image.new("RGB", (-(-source.width // factor), -(-source.height // factor)), "white")
     rows = factor * max(_STRIP_PIXELS // (source.width * factor), 1)
