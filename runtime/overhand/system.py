@@ -51,6 +51,15 @@ def give_way() -> None:
             os.sched_setscheduler(0, os.SCHED_BATCH, os.sched_param(0))
 
 
+def give_back_memory() -> None:
+    """glibc keeps what a program has freed, unless asked."""
+    if sys.platform == "linux":
+        import ctypes
+
+        with suppress(AttributeError):  # another C library
+            ctypes.CDLL(None).malloc_trim(0)
+
+
 def stop_signals() -> list[signal.Signals]:
     if sys.platform == "win32":
         more = [signal.SIGBREAK]

@@ -21,7 +21,7 @@ log = logging.getLogger(__name__)
 #: The publisher answers it, and the subscriber then knows that it can miss nothing.
 HELLO = b"\xff"
 EVERY_QUEUE = 100_000
-NEWEST_SEND_QUEUE = 32
+NEWEST_SEND_QUEUE = 96  # three seconds of depth, for a recorder that a busy machine keeps waiting
 NEWEST_QUEUE = 8
 DEEP_QUEUE = 600
 BATCH = 256

@@ -1,6 +1,7 @@
 """A node's process: its loop, its devices' threads and its pulse."""
 
 import dataclasses
+import gc
 import signal
 import sys
 import time
@@ -11,7 +12,7 @@ from typing import Any
 
 import msgspec
 
-from overhand import terminal
+from overhand import system, terminal
 from overhand.codec import BadMessage
 from overhand.errors import Exit
 from overhand.graph.model import GraphNode
@@ -37,6 +38,7 @@ from overhand.node import Context, Role
 from overhand.runner import NEVER, Runner
 
 PULSE_S = 0.25
+TIDY_S = 5.0
 #: A pure node's timer makes up for missed ticks, unless it is this far behind.
 MAX_TIMER_LAG_NS = 1_000_000_000
 
@@ -63,13 +65,18 @@ class Host:
 
     def run(self) -> None:
         self._runner = self._set_up()
+        # Going through the libraries' objects again would stall a frame for some 40 ms.
+        gc.freeze()
         try:
             self.member.join_as_node(self._ticket)
-            next_pulse_s = 0.0
+            next_pulse_s = next_tidy_s = 0.0
             while not self.member.is_stopped:
                 if (now_s := time.monotonic()) >= next_pulse_s:
                     next_pulse_s = now_s + PULSE_S
                     self.member.tell(Pulse(self._meter.stats(self.member, self._runner.last_origin_ns), self._ticket))
+                if now_s >= next_tidy_s:
+                    next_tidy_s = now_s + TIDY_S
+                    system.give_back_memory()
                 self._step(next_pulse_s - now_s)
         finally:
             self._tear_down()
