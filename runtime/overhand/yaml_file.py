@@ -147,6 +147,9 @@ def _parse(content: bytes | str, source: str, folder: Path, first_line: int | No
         mark = error.problem_mark
         place = f"{source}:{mark.line + 1}" if mark and first_line else source
         problem = "a tab is not allowed here; use spaces" if "'\\t'" in str(error.problem) else error.problem
+        if mark and (odd := (mark.buffer or "").find("\xa0")) >= 0 and first_line:
+            line = (mark.buffer or "").count("\n", 0, odd) + 1
+            problem = f"{problem}. Line {line} has a no-break space, as web pages do; type a plain one"
         began = error.context_mark
         context = f" ({error.context}, from line {began.line + 1})" if began and first_line else ""
         raise UserError(f"{place}: not valid YAML: {problem}{context}") from None

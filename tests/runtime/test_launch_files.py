@@ -50,6 +50,7 @@ MISTAKES = {
     "no such address": ("include: chain.yaml\nhosts: {far: '300.1.1.1:7447'}", 2, "IP address"),
     "no such port": ("include: chain.yaml\nhosts: {far: '127.0.0.1:70000'}", 2, "IP address"),
     "values that clash": ("include: demo\nnodes:\n  game:\n    params:\n      min_bet: 500", 5, "below min_bet"),
+    "no-break space": ("include:\xa0chain.yaml\nnodes: {}", 2, "Line 1 has a no-break space"),
     "tab": (ON_CHAIN + "\tscale: {}", 3, "tab"),
     "empty": ("", 1, "no nodes"),
 }
