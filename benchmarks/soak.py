@@ -1,12 +1,12 @@
 """A graph in real time, recording, while its nodes are killed, stalled and swapped; it must stay flat and right."""
 
 import argparse
-import itertools
 import random
 import statistics
 import tempfile
 import time
 from collections import Counter, defaultdict
+from collections.abc import Iterator
 from pathlib import Path
 
 import psutil
@@ -18,6 +18,13 @@ from overhand.recording.reader import Recording
 
 #: How long after a simulated player has finished a gesture its action may come.
 LATE_S = 1.0
+
+
+def random_blows(nodes: list[str], seconds: float, chance: random.Random) -> Iterator[tuple[str, str]]:
+    """The last 40% has stalls alone: a process that is replaced every few minutes would hide its leaks."""
+    began_s = time.monotonic()
+    while (share := (time.monotonic() - began_s) / seconds) < 1:
+        yield chance.choice(["kill", "stall", "swap"] if share < 0.6 else ["stall"]), chance.choice(nodes)
 
 
 def strike(running: Running, blow: str, node: str, chance: random.Random) -> float:
@@ -38,10 +45,10 @@ def strike(running: Running, blow: str, node: str, chance: random.Random) -> flo
 
 
 def footprint(running: Running) -> dict[str, int]:
-    processes = running.processes().values()
-    return {
+    named = running.processes()
+    processes = named.values()
+    return {f"{name}_mb": round(each.memory_info().rss / 1e6) for name, each in named.items()} | {
         "mb": round(sum(process.memory_info().rss for process in processes) / 1e6),
-        "launcher_mb": round(running.processes()["launcher"].memory_info().rss / 1e6),
         "threads": sum(process.num_threads() for process in processes),
         "open_files": sum(process.num_fds() for process in processes),
     }
@@ -86,28 +93,26 @@ def run(arguments: list[str]) -> dict:
     parser.add_argument("--every-s", type=float, default=20, help="between blows")
     parser.add_argument("--swaps", type=int, default=0, help="instead: swap vision this often, then kill each node")
     parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--set", action="append", default=[], help="as for `overhand launch`")
     options = parser.parse_args(arguments)
+    launch = [options.graph, "--headless", "--seed", options.seed, *(f"--set={each}" for each in options.set)]
     chance, times_s, footprints = random.Random(options.seed), defaultdict(list), []
     with tempfile.TemporaryDirectory() as folder:
-        with Running(folder, options.graph, "--headless", "--seed", options.seed, "--record", "run.mcap") as running:
+        with Running(folder, *launch, "--record", "run.mcap") as running:
             nodes, began_s = list(running.nodes), time.monotonic()
             if options.swaps:
                 time.sleep(3)
                 blows = [*[("swap", "vision")] * options.swaps, *(("kill", node) for node in nodes)]
             else:
-                random_blows = (
-                    (chance.choice(["kill", "stall", "swap"]), chance.choice(nodes)) for _ in itertools.count()
-                )
-                blows = itertools.takewhile(lambda _: time.monotonic() < began_s + options.minutes * 60, random_blows)
+                blows = random_blows(nodes, options.minutes * 60, chance)
             for blow, node in blows:
                 times_s[blow].append(strike(running, blow, node, chance))
                 time.sleep(1 if options.swaps else options.every_s)
                 footprints.append(footprint(running))
             time.sleep(60 if options.swaps else 0)  # the game must go on
             seconds = round(time.monotonic() - began_s)
-        quarters = [
-            footprints[len(footprints) * n // 4 : len(footprints) * (n + 1) // 4] or footprints for n in range(4)
-        ]
+        count = len(footprints)
+        tenths = [footprints[count * n // 10 : count * (n + 1) // 10 + 1] for n in range(10)]
         return {
             "seconds": seconds,
             "exit_status": running.process.returncode,
@@ -119,7 +124,7 @@ def run(arguments: list[str]) -> dict:
                 }
                 for blow, each in times_s.items()
             },
-            "by_quarter": {
-                key: [statistics.median(each[key] for each in part) for part in quarters] for key in footprints[0]
+            "by_tenth": {
+                key: [statistics.median(each[key] for each in part) for part in tenths] for key in footprints[0]
             },
         } | audit(Path(folder, "run.mcap"))
