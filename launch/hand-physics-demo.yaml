@@ -1,4 +1,4 @@
-# A simulated person's hand, seen by a simulated camera, moves the physics scene's hand. It needs no hardware.
+# A simulated person's hand, seen by a simulated camera, moves a pawn in the physics scene. It needs no hardware.
 include: hand-physics
 nodes:
-  depth: {use: simulator, params: {players: 1}}
+  depth: {use: simulated_guest, params: {does: chess}}

@@ -9,6 +9,7 @@ from overhand_messages.glove import Glove, GloveVolume
 from overhand_messages.hands import Hand, Hands
 from overhand_messages.table import Table
 from overhand_messages.units import Vec3
+from overhand_nodes.glove import bare_hand
 from overhand_nodes.glove.device.pose import Pose
 from overhand_nodes.glove.device.readings import Readings
 from overhand_nodes.glove.quaternions import IDENTITY
@@ -24,8 +25,8 @@ class CameraHand(Node):
 
     seat: int | None = None  # whose hand to follow; by default the first to come
     #: Half the size of the space over that seat which stands for the working volume: across, ahead and up.
-    reach_mm: tuple[_Positive, _Positive, _Positive] = (220.0, 220.0, 130.0)
-    lowest_mm: float = 40.0  # the palm's height at that space's floor
+    reach_mm: tuple[_Positive, _Positive, _Positive] = bare_hand.REACH_MM
+    lowest_mm: float = bare_hand.LOWEST_MM  # the palm's height at that space's floor
 
     glove_raw: Output[Glove]
 
@@ -56,5 +57,4 @@ class CameraHand(Node):
         centre = next((complex(*seat.position_mm) for seat in table.seats if seat.number == hand.seat), 0j)
         to_dealer = complex(*table.dealer_mm) - centre or 1j
         place = (complex(*hand.position_mm[:2]) - centre) * 1j * abs(to_dealer) / to_dealer
-        across, ahead, up = self.reach_mm
-        return place.real / across, (hand.position_mm[2] - self.lowest_mm) / up - 1, place.imag / ahead
+        return bare_hand.cursor_of((place.real, place.imag, hand.position_mm[2]), self.reach_mm, self.lowest_mm)

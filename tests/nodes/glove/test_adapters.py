@@ -6,6 +6,7 @@ from overhand import Context
 from overhand.testing import Bench
 from overhand_messages import Hand, Hands
 from overhand_messages.gestures import BetLimits, Seats, SeatState
+from overhand_messages.physics_layout import BOARD_TOP_MM, PIECES, square_mm
 from overhand_nodes.glove import script
 from overhand_nodes.glove.script import FIST, FLAT, MIDDLE, Step
 from overhand_nodes.physics.performances import OPEN_PINCH, SHUT_PINCH
@@ -51,6 +52,14 @@ def test_a_camera_hand_becomes_a_glove(bench):
     assert gloves[0].position_mm == approx((0, 250, -450))
     assert (gloves[14].bends, gloves[29].bends) == (OPEN_PINCH, SHUT_PINCH)
     assert not gloves[30].tracked
+
+
+def test_a_simulated_bare_hand_moves_a_pawn_through_the_camera(tmp_path):
+    pytest.importorskip("pybullet")
+    with Bench.of_graph("hand-physics-demo", Context(1, tmp_path)) as bench:
+        bench.advance(10)
+        pawn = bench.sent("poses")[-1].pieces[[piece.square for piece in PIECES].index("e2")]
+    assert pawn[:3] == approx((*square_mm("e4"), BOARD_TOP_MM), abs=20)
 
 
 @pytest.mark.parametrize("graph", ["seat-glove", "seat-glove-demo", "hand-physics", "hand-physics-demo"])
