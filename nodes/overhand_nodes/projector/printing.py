@@ -46,7 +46,7 @@ def _rules(layout: Layout, rules: Rules) -> list[Stroke]:
         part.distance_mm(centre.point)[0] for seat in layout.seats.values() for part in (seat.cards, seat.stakes)
     ]
     room_mm = min(nearest, default=1e3) / layout.scale - inner_mm
-    if room_mm < 36:  # the payout may lie where only a hand's second row of cards would reach
+    if room_mm < 36 and not layout.placard:  # a second row of cards may cover it, but the payout must stand somewhere
         room_mm = min(room_mm + ROW_STEP_MM[1], 36)
     pays, draws, others = wording.printed_rules(rules)
     strokes: list[Stroke] = []

@@ -8,14 +8,15 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from overhand_calibration import polygons
-from overhand_messages.game import Game, GameSeat
+from overhand_messages.game import Game, GameSeat, Rules
 from overhand_messages.gestures import Seats, SeatState
 from overhand_messages.hands import Hands
 from overhand_nodes.projector import fans, sizes
-from overhand_nodes.projector.art import cards, chips
+from overhand_nodes.projector.art import cards, chips, signs
 from overhand_nodes.projector.art.canvas import render
 from overhand_nodes.projector.labels import arms
 from overhand_nodes.projector.layout import lay_out
+from overhand_nodes.projector.printing import printing
 from overhand_nodes.projector.rectangles import Rectangle
 from overhand_nodes.projector.scene import Scene
 from overhand_nodes.projector.sprites import Pose
@@ -97,6 +98,17 @@ def test_a_usual_table_has_everything_at_true_size_and_facing_its_seat():
         for hands, angles in ((1, (0,) * 8), (1, (0, 0, 90)), (2, (0,) * 4)):
             poses, _ = fans.fan(fans.hand_areas(layout.seats[seat.number], hands)[0], angles)
             assert {card.scale for card in poses} == {1}
+
+
+@pytest.mark.parametrize("depth_mm", range(750, 901, 25))
+def test_the_felts_rules_keep_clear_of_cards_and_scores_where_the_placard_gives_the_payout(depth_mm):
+    layout = lay_out(make_table(1500, depth_mm))
+    strokes = [stroke for stroke in printing(layout, Rules()) if getattr(stroke, "art", [None])[0] is signs.lettering]
+    letters = [stroke for stroke in strokes if stroke.art[1].isalpha()]
+    assert layout.placard
+    assert letters or depth_mm < 850
+    for letter in letters:
+        assert not any(Rectangle(letter.pose, (10, 20)).touches(seat.cards)[0] for seat in layout.seats.values())
 
 
 @given(st.integers(1, 16), st.sampled_from([0, 45, 90]), st.floats(45, 270))
