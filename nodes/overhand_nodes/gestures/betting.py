@@ -48,13 +48,13 @@ class Betting(Machine):
         # A loose fist's knuckles may be counted as fingers, but they reach nothing like as far.
         knuckles = sample.time_s - self._fist_s < KNUCKLES_S and sample.finger_reach_mm < KNUCKLES * self._open_reach_mm
         hovering = (
-            sample.pose == "open"
+            (sample.pose == "open" or sample.is_flat)
             and not knuckles
             and at_seat
             and sample.palm.z >= RAISED_MM
             and sample.speed_mm_s < HOVER_MM_S
         )
-        self._open.count(hovering and sample.confidence >= SURE, sample.elapsed_s)
+        self._open.count(hovering and (sample.confidence >= SURE or sample.is_flat), sample.elapsed_s)
         if hovering and (self._open.is_full or self._open_at):
             self._choose(sample)
         closed = (sample.pose == "closed" or knuckles) and at_seat

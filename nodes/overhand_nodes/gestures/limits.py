@@ -15,3 +15,8 @@ class Limits:
     bet_hold_s: float = 0.5
     lowest_bet_mm: float = 80.0
     highest_bet_mm: float = 300.0
+
+    @property
+    def away_mm(self) -> float:
+        """A hand this far from the seat has left it, and is not even making an attempt."""
+        return 1.3 * self.reach_mm

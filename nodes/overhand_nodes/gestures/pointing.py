@@ -4,6 +4,7 @@ import math
 from typing import Literal
 
 from overhand_messages.gestures import GestureName
+from overhand_nodes.gestures.landing import Landing
 from overhand_nodes.gestures.limits import Limits
 from overhand_nodes.gestures.machine import Counter, Hold, Machine, Verdict
 from overhand_nodes.gestures.sample import SURE, Point, Sample, degrees_apart
@@ -22,6 +23,8 @@ STEEPEST = math.tan(math.radians(32))
 SIDE_DEG = 12.0
 #: A pose that has been used counts again once the hand has been out of it for this long.
 RELEASE_S = 0.3
+#: Fingers that dip this near to the table have tapped, though no frame showed the contact.
+NEAR_TAP_MM = 40.0
 
 
 class Pointing(Machine):
@@ -31,20 +34,25 @@ class Pointing(Machine):
         self._pose = "one" if gesture == "point" else "two"
         self._hold, self._faulty = Hold(), Hold()
         self._release: Counter | None = None
+        self._landing = Landing()
         self._explained = False
 
     def step(self, sample: Sample) -> Verdict | None:
-        posed = sample.pose == self._pose
+        posed = sample.pose == self._pose and sample.from_seat_mm <= self.limits.away_mm
+        self._landing.add(sample)
         if self._release:
             away = sample.from_seat_mm > self.limits.reach_mm
             self._release.count(away or not posed, sample.elapsed_s)
             if self._release.is_full:
-                self._release = None
+                self._release, self._landing = None, Landing()
             return None
         fault = self._fault(sample) if posed else None
         if sample.pose == "open":  # no pointing hand is mistaken for an open one, but a slack hand is for either
             self._hold.held_s = max(self._hold.held_s - OPEN_PENALTY * sample.elapsed_s, 0.0)
         self.progress = min(self._hold.step(posed and not fault, sample) / self.limits.point_hold_s, 1.0)
+        if self.progress and (low_mm := self._landing.bounce_mm()) is not None and low_mm < NEAR_TAP_MM:
+            self.interrupt(sample, "tap")
+            return Verdict("tap", "no contact was seen")
         if self.progress == 1:
             return Verdict(self.gesture)
         faulty_s = self._faulty.step(bool(fault), sample)

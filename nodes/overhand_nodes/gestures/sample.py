@@ -3,6 +3,7 @@
 import math
 from collections import deque
 from dataclasses import dataclass
+from itertools import pairwise
 from statistics import median
 from typing import Literal, NamedTuple
 
@@ -24,6 +25,10 @@ CONTACT_MM = 20.0
 STEEP_MM = 20.0
 #: Three fingers that are this open are a flat hand with one hidden.
 OPENNESS = 0.55
+#: Fingertips this near to one another have no gap between them.
+TOGETHER_MM = 22.0
+#: A flat hand's fingers fall no more steeply than this from the palm.
+FLAT_SLOPE = 0.35
 #: A hand that is less open than this shows a knuckle, not a finger.
 KNUCKLE_OPENNESS = 0.1
 #: Vision must be this sure of a pose that is held, or of an open hand that begins a bet.
@@ -98,6 +103,20 @@ class Sample:
     def speed_mm_s(self) -> float:
         """Over the table; rising and falling do not count."""
         return math.hypot(self.velocity_mm_s.x, self.velocity_mm_s.y)
+
+    @property
+    def is_flat(self) -> bool:
+        """Whether level fingers lie side by side. Vision may tell only two of them apart, and be unsure how many."""
+        return self.has_fingers_together and all(
+            each.slope < FLAT_SLOPE for each in self.fingers if each.tip in self.aim
+        )
+
+    @property
+    def has_fingers_together(self) -> bool:
+        """The outermost of several may be a thumb, and stand apart."""
+        tips = sorted(self.aim, key=self.palm_now.bearing_deg)
+        joined = sum(left.across_to(right) < TOGETHER_MM for left, right in pairwise(tips))
+        return joined >= max(len(tips) - 2, 1)
 
     @property
     def finger_reach_mm(self) -> float:

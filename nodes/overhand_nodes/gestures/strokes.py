@@ -4,6 +4,7 @@ A stroke is judged from rest to rest, since reaching in and withdrawing begin or
 """
 
 import math
+from abc import abstractmethod
 from collections import deque
 from dataclasses import dataclass
 from itertools import pairwise
@@ -25,12 +26,8 @@ LEAP_MM_S = 2300.0
 FOLLOWED_DEG = 60.0
 #: The open hand must be seen for this share of the stroke.
 OPEN_SHARE = 0.5
-#: Fingertips this near to one another have no gap between them.
-TOGETHER_MM = 22.0
 #: A stroke may not climb or fall more than this for each millimetre that it covers.
 SLOPE = 0.7
-#: A hand this many times its reach from the seat has left it.
-AWAY = 1.3
 #: A stroke that begins this soon after the last is part of the same wave.
 WAVE_S = 0.7
 
@@ -132,12 +129,13 @@ class Stroking(Machine):
         angle = math.radians(self._direction_deg)
         return point.x * math.sin(angle) + point.y * math.cos(angle)
 
+    @abstractmethod
     def _is_posed(self, sample: Sample) -> bool:
-        return sample.pose == "open"
+        """Whether the hand has the shape that this stroke needs."""
 
     def _is_passing(self, stroke: Stroke) -> bool:
         """Whether the hand is coming or going, which is not even an attempt."""
-        return max(stroke.start.from_seat_mm, stroke.end.from_seat_mm) > AWAY * self.limits.reach_mm
+        return max(stroke.start.from_seat_mm, stroke.end.from_seat_mm) > self.limits.away_mm
 
     def _fault(self, stroke: Stroke) -> str | None:
         start, end, limits = stroke.start, stroke.end, self.limits
@@ -173,7 +171,7 @@ class Sweeping(Stroking):
 
     def step(self, sample: Sample) -> Verdict | None:
         verdict = super().step(sample)
-        if sample.from_seat_mm > AWAY * self.limits.reach_mm:
+        if sample.from_seat_mm > self.limits.away_mm:
             self._return_until_s = -math.inf
         if sample.time_s < self._return_until_s:
             self.progress = 0.0
@@ -186,8 +184,7 @@ class Sweeping(Stroking):
 
     def _is_posed(self, sample: Sample) -> bool:
         """Fingers that lie together are a flat hand, however few of them vision tells apart."""
-        together = len(sample.aim) > 1 and all(sample.aim[0].across_to(tip) < TOGETHER_MM for tip in sample.aim)
-        return sample.pose == "open" or together
+        return sample.pose == "open" or sample.has_fingers_together
 
     def interrupt(self, sample: Sample, done: GestureName | None = None) -> None:
         super().interrupt(sample, done)
@@ -219,4 +216,4 @@ class Drawing(Stroking):
 
     def _is_posed(self, sample: Sample) -> bool:
         """An open hand beckons; fewer fingers must scratch the table."""
-        return sample.pose == "open" or any(finger.is_down for finger in sample.fingers)
+        return sample.pose == "open" or sample.is_flat or any(finger.is_down for finger in sample.fingers)

@@ -6,12 +6,12 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from overhand_messages.gestures import GestureName
+from overhand_nodes.gestures.landing import TRAVEL_MM, Landing
 from overhand_nodes.gestures.limits import Limits
 from overhand_nodes.gestures.machine import Machine, Verdict
-from overhand_nodes.gestures.sample import Finger, Point, Sample
+from overhand_nodes.gestures.sample import CONTACT_MM, Finger, Point, Sample
 
-#: The least fall before the contact and rise after it, and the time that each may take.
-TRAVEL_MM = 14.0
+#: The time that the fall before the contact, and the rise after it, may each take.
 TRAVEL_S = 0.3
 #: A fingertip's height is far noisier than a palm's. So either the palm dips with it, or it must travel farther.
 #: Among several fingers, which hide one another and swap places, only the palm will do.
@@ -45,11 +45,12 @@ class _Reading(NamedTuple):
 
     def is_above(self, low: "_Reading", low_mm: float) -> bool:
         """`low_mm` is the height to measure from if the palm does not bear the low reading out."""
-        if self.finger.is_down:
+        if self.finger.touching or self.finger.tip.z <= CONTACT_MM:
             return False
         if self.palm.z - low.palm.z >= PALM_DIP_MM:
             return self.finger.tip.z - low.finger.tip.z >= TRAVEL_MM
-        return not (self.among_others or low.among_others) and self.finger.tip.z - low_mm >= ALONE_MM
+        in_doubt = self.among_others or low.among_others or self.finger.is_down
+        return not in_doubt and self.finger.tip.z - low_mm >= ALONE_MM
 
 
 class _Track:
@@ -67,7 +68,7 @@ class _Track:
             self.readings.popleft()
         if any(abs(b.offset.z - a.offset.z) > FASTEST_MM_S * (b.time_s - a.time_s) for a, b in pairwise(self.readings)):
             self.contact = []
-        elif reading.finger.is_down and (self.contact or self._was_above(reading, reading.finger.tip.z, -math.inf)):
+        elif reading.finger.is_down and self._is_contact(reading):
             self.contact.append(reading)
         elif self.contact and before.time_s > self.contact[-1].time_s + TRAVEL_S:
             self.contact = []
@@ -76,8 +77,17 @@ class _Track:
     def has_lifted(self) -> bool:
         recent = {each.time_s: each.finger.tip.z for each in (*self.contact, *self.readings)}
         second_lowest_mm = max(sorted(recent.values())[:2])
-        lowest = min(self.contact, key=lambda each: each.finger.tip.z)
-        return self._was_above(lowest, second_lowest_mm, self.contact[-1].time_s)
+        return self._was_above(self._lowest, second_lowest_mm, self.contact[-1].time_s)
+
+    @property
+    def _lowest(self) -> _Reading:
+        return min(self.contact, key=lambda each: each.finger.tip.z)
+
+    def _is_contact(self, reading: _Reading) -> bool:
+        """A steep finger may still seem down once it has lifted."""
+        if self.contact:
+            return not reading.is_above(self._lowest, self._lowest.finger.tip.z)
+        return self._was_above(reading, reading.finger.tip.z, -math.inf)
 
     def _was_above(self, low: _Reading, low_mm: float, since_s: float) -> bool:
         """It takes two frames, as one alone may be a stray reading."""
@@ -90,9 +100,11 @@ class Tapping(Machine):
     def __init__(self, limits: Limits) -> None:
         super().__init__(limits)
         self._tracks: list[_Track] = []
+        self._landing = Landing()
         self._ignore_until_s = -math.inf
 
     def step(self, sample: Sample) -> Verdict | None:
+        self._landing.add(sample)
         self._follow(sample)
         verdicts = [verdict for track in self._tracks if track.contact and (verdict := self._judge(track, sample))]
         landed = any(track.contact and track.contact[0].time_s > self._ignore_until_s for track in self._tracks)
@@ -122,7 +134,7 @@ class Tapping(Machine):
 
     def _judge(self, track: _Track, sample: Sample) -> Verdict | None:
         first, last = track.contact[0], track.contact[-1]
-        whole_hand = all(each.among_others for each in track.contact)
+        whole_hand = not self._landing.showed_fingers(first.time_s, sample.time_s)
         rested, slid = (
             last.time_s - first.time_s > (WHOLE_HAND_CONTACT_S if whole_hand else CONTACT_S),
             first.palm.across_to(sample.palm_now) > STRAY_MM,
@@ -135,7 +147,9 @@ class Tapping(Machine):
         if slid or sample.from_seat_mm > self.limits.reach_mm:
             return None
         if rested:
-            return Verdict("tap", "the finger stayed on the table") if sample.pose in ("one", "two") else None
+            return None if whole_hand else Verdict("tap", "the finger stayed on the table")
+        if whole_hand and not self._landing.struck(first.time_s):
+            return Verdict("tap", "the hand came down too gently")
         if first.time_s <= self._ignore_until_s:
             self._ignore_until_s = sample.time_s + KNOCK_S
             return None

@@ -31,8 +31,20 @@ def tap(mime):
     return mime.enter("tap", (0, 0, 95)).tap()
 
 
-def draw(mime):
-    return mime.enter("open", (0, 60, 60)).hold(0.3).move(0.45, (0, -80, 60)).hold(0.7)
+def short_tap(mime):
+    return mime.enter("tap", (0, 0, 95)).move(0.16, (0, 0, DOWN + 15)).move(0.16, (0, 0, 95))
+
+
+def steep_tap(mime):
+    return mime.move(0.12, (0, 0, 88)).hold(0.15).move(0.12, (0, 0, 104)).hold(0.07)
+
+
+def lay_down(mime):
+    return mime.enter("open", (0, 0, 70)).hold(0.5).move(0.6, (0, 0, 12))
+
+
+def draw(mime, pose="open"):
+    return mime.enter(pose, (0, 60, 60)).hold(0.3).move(0.45, (0, -80, 60)).hold(0.7)
 
 
 def sweep(mime, side=1):
@@ -133,6 +145,11 @@ SEQUENCES = {
     "a hand closing on the table": (lambda m: m.enter("open", (0, 0, 30)).hold(1).hold(2, "fist"), []),
     "a finger that comes to rest": (lambda m: m.enter("tap", (0, 0, DOWN)).hold(3).move(0.2, (0, 0, 90)), []),
     "a finger that stops short": (lambda m: m.enter("tap").move(0.2, (0, 0, DOWN + 15)).move(0.2, (0, 0, 100)), []),
+    "a tap that stops short, with the finger left out": (lambda m: short_tap(m).hold(3), []),
+    "a point after a tap that stopped short": (lambda m: short_tap(m).hold(0.6, "fist").hold(1, "point"), ["double"]),
+    "a hand laid down and lifted at once": (lambda m: lay_down(m).move(0.2, (0, 0, 60)), []),
+    "a steep knock that barely lifts": (lambda m: steep_tap(steep_tap(m.enter("steep", (0, 0, 113)))), ["hit"]),
+    "a flat hand counted short, drawn": (lambda m: draw(m, "two together"), ["hit"]),
     "two fingers at rest": (lambda m: m.enter("two tap", (0, 0, DOWN)).hold(3), []),
     "a point with a knuckle showing": (lambda m: m.enter("point with knuckle").hold(1.3), ["double"]),
     "a finger poised to tap": (lambda m: m.enter("steep", (0, 0, 140)).hold(3), []),
@@ -200,6 +217,12 @@ def test_a_flat_hand_is_open():
     assert actions(mime) == ["stand"]
 
 
+def test_a_flat_hand_bets_though_vision_is_unsure_of_its_count():
+    mime = Mime().enter("two together").hold(0.4)
+    mime.frames = [replace(hand, confidence=0.4) for hand in mime.frames]
+    assert actions(mime.hold(1, "fist")) == ["bet"]
+
+
 def test_a_fist_may_leave_its_thumb_out():
     mime = Mime().enter("open").hold(0.6).hold(1, "thumb")
     mime.frames = [replace(hand, heading_deg=-17) for hand in mime.frames]
@@ -238,6 +261,8 @@ FAILURES = {
     "sweep: the hand was not open": lambda m: m.enter("three").hold(0.5).move(0.4, (150, 0, 100)).hold(1),
     "sweep: 38° off the axis": lambda m: m.enter("open").hold(0.5).move(0.4, (128, 100, 100)).hold(1),
     "draw: only 75 mm long": lambda m: m.enter("open").hold(0.5).move(0.3, (0, -75, 100)).hold(1),
+    "tap: the hand came down too gently": lambda m: lay_down(m).move(0.2, (0, 0, 60)),
+    "tap: no contact was seen": lambda m: short_tap(m).hold(3),
     "tap: the finger stayed on the table": lambda m: m.enter("two tap").move(0.2, (0, 0, DOWN)).hold(0.57),
 }
 
