@@ -58,11 +58,16 @@ class Mesh:
         def mean(values: Array) -> Array:
             return np.column_stack([np.bincount(group, column) for column in values.T]) / np.bincount(group)[:, None]
 
+        def first(values: Array | None) -> Array | None:
+            return None if values is None else values[firsts]
+
         return Mesh(
             mean(self.positions),
             unit(mean(self.normals)),
             triangles[(triangles != np.roll(triangles, 1, axis=1)).all(axis=1)],
-            *(None if values is None else values[firsts] for values in (self.uvs, self.colours, self.weights)),
+            first(self.uvs),
+            first(self.colours),
+            first(self.weights),
         )
 
 
