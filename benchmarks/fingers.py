@@ -4,7 +4,7 @@ import argparse
 import itertools
 import math
 import os
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -13,7 +13,7 @@ import numpy as np
 from benchmarks import real_hands
 from overhand_messages import Depth, Table
 from overhand_nodes.simulator import poses
-from overhand_nodes.simulator.anatomy import Arm, Build
+from overhand_nodes.simulator.anatomy import Arm, Body, Build
 from overhand_nodes.simulator.rig import Rig
 from overhand_nodes.simulator.scene import Scene
 from overhand_nodes.vision.defects import DefectFinder
@@ -54,6 +54,22 @@ def simulated(scene: Scene, table: Table, hands: int, rng: np.random.Generator) 
         yield [scene.render(arms) for _ in range(FRAMES)], truths
 
 
+def crossed(scene: Scene, pairs: int, rng: np.random.Generator) -> Iterator[Showing]:
+    """Two neighbours, heads and all, who each reach over to the other's seat."""
+    for _ in range(pairs):
+        arms, bodies, lower_mm = [], [], rng.uniform(45, 80)
+        for side, height_mm in ((1, lower_mm), (-1, lower_mm + rng.uniform(60, 130))):
+            build, pose = Build.random(rng), poses.COUNTS[rng.integers(6)][0].sloppy(rng)
+            x, y = -side * rng.uniform(80, 170), rng.uniform(-130, 0) - 200 * (1 - build.size)
+            heading_deg = math.degrees(math.atan2(y + 600, x - 200 * side))
+            shoulder_mm = 200 * side, -600, 265 - 65 * side
+            arms.append(Arm((x, y, height_mm), pose, heading_deg, left=side > 0, build=build, shoulder_mm=shoulder_mm))
+            x, y, z = arms[-1].joints_mm[2]
+            bodies.append(Body((x + 150 * side * build.size, y - 30, z), build=build))
+        truths = [(scene.rig.pixel_of(arm.back_mm), arm.fingers, ["crossed arms"]) for arm in arms]
+        yield [scene.render([*arms, *bodies]) for _ in range(FRAMES)], truths
+
+
 def real(scene: Scene, table: Table, folder: Path, rng: np.random.Generator) -> Iterator[Showing]:
     hands, stage = real_hands.load(folder), real_hands.Stage(scene, int(rng.integers(2**31)))
     order = rng.permutation(len(hands))
@@ -63,41 +79,48 @@ def real(scene: Scene, table: Table, folder: Path, rng: np.random.Generator) -> 
             hand, (x, y) = hands[number], seat.position_mm
             palm_mm = x + rng.uniform(-20, 20), y + rng.uniform(0, 80), rng.uniform(60, 200)
             placed.append((hand, palm_mm, -x / 25 + rng.uniform(-12, 12), rng.random() < 0.5))
-            groups = ["real", "real, held out" if hand.held_out else "real, looked at"]
+            kind = "real flat" if hand.fingers == real_hands.FLAT else "real"
+            groups = [kind, f"{kind}, {'held out' if hand.held_out else 'looked at'}"]
             truths.append((scene.rig.pixel_of(palm_mm), hand.fingers, groups))
         yield stage.frames(placed, FRAMES), truths
 
 
-def tally(table: Table, showings: Iterator[Showing], tables: dict) -> None:
+def tally(table: Table, showings: Iterator[Showing], tables: dict, extras: dict) -> None:
     finders = {"vision": Tracker(table), "convexity": DefectFinder(table, itertools.count(), 7.0)}
     for turn, (frames, truths) in enumerate(showings):
         for name, find in finders.items():
             hands = [find(frame.image_mm, 2 * turn + at / 30).hands for at, frame in enumerate(frames)][-1]
-            tables[name]["extra hands"][0, 0] += max(len(hands) - len(truths), 0)
+            extras[name][truths[0][2][0]] += max(len(hands) - len(truths), 0)
             for pixel, fingers, groups in truths:
                 near = [
                     hand for hand in hands if math.dist(hand.pixel, pixel) * table.distance_mm < 130 * table.camera.fx
                 ]
+                counted = near[0].fingers if near else NOT_FOUND
+                shown = (5 if counted == 5 else 4) if fingers == real_hands.FLAT else fingers  # either is right
                 for group in groups:
-                    tables[name][group][fingers, near[0].fingers if near else NOT_FOUND] += 1
+                    tables[name][group][shown, counted] += 1
 
 
 def run(arguments: list[str]) -> dict:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--hands", type=int, default=160, help="simulated, for each of six cameras")
+    parser.add_argument("--showings", type=int, default=5, help="of each real hand")
     parser.add_argument("--seed", type=int, default=0)
     options = parser.parse_args(arguments)
     rng, tables = np.random.default_rng(options.seed), defaultdict(lambda: defaultdict(lambda: np.zeros((6, 7), int)))
+    extras = defaultdict(Counter)
     for rig in RIGS:
         scene = Scene(rig, seed=options.seed)
         table = scene.true_table(4 if rig.height_mm > 1000 else 2)
-        tally(table, simulated(scene, table, options.hands, rng), tables)
+        tally(table, simulated(scene, table, options.hands, rng), tables, extras)
+    scene = Scene(seed=options.seed)
+    tally(scene.true_table(), crossed(scene, options.hands, rng), tables, extras)
     if folder := os.environ.get("OVERHAND_REFERENCE_DATA"):
-        scene = Scene(seed=options.seed)
-        tally(scene.true_table(), real(scene, scene.true_table(), Path(folder), rng), tables)
+        for _ in range(options.showings):
+            tally(scene.true_table(), real(scene, scene.true_table(), Path(folder), rng), tables, extras)
     return {
         name: {
-            "extra_hands": int(groups.pop("extra hands").sum()),
+            "extra_hands": extras[name],
             "right": {group: round(np.trace(counts) / counts.sum(), 4) for group, counts in sorted(groups.items())},
             "confusion": {group: groups[group].tolist() for group in ("real", "simulated") if group in groups},
         }

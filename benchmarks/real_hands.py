@@ -16,22 +16,21 @@ from overhand_nodes.simulator.things import SKIN
 
 GRID_MM, NO_HAND = 2.0, -128
 ARM_MM = 560.0
+FLAT = -1  # a hand with its fingers together, which nobody counted
 
 
 @dataclass(frozen=True)
 class RealHand:
     heights_mm: np.ndarray  # about the palm, fingers up, with a forearm added; NaN where there is neither
-    fingers: int
+    fingers: int  # or FLAT
     held_out: bool  # never looked at while the vision node was made
 
 
 def load(folder: Path) -> list[RealHand]:
-    """All but the flat hands, whose fingers nobody counted."""
     with np.load(folder / "hands.npz") as data:
         return [
             RealHand(_with_forearm(relief), int(fingers), zlib.crc32(origin.encode()) % 3 == 0)
             for relief, fingers, origin in zip(data["relief"], data["fingers"], data["origin"], strict=True)
-            if fingers >= 0
         ]
 
 

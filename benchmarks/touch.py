@@ -4,13 +4,15 @@ import argparse
 import itertools
 import math
 from collections import defaultdict
+from types import SimpleNamespace
 
 import numpy as np
 
-from overhand_nodes.simulator import poses
+from overhand_nodes.simulator import poses, skeleton
 from overhand_nodes.simulator.anatomy import Arm, Build
 from overhand_nodes.simulator.rig import Rig
 from overhand_nodes.simulator.scene import Scene
+from overhand_nodes.simulator.sensor import PERFECT
 from overhand_nodes.vision.tracker import Tracker
 
 HOVER_MM = 15.0
@@ -39,6 +41,17 @@ def pointing(reach: str, point_mm: tuple[float, float], gap_mm: float, rng: np.r
             return arm
 
 
+def view_of_tips(perfect: Scene, arms: list[Arm]) -> list[str]:
+    """How much of each index finger's last bone is seen: the pixels of a faultless frame that change without it."""
+    stumps = [SimpleNamespace(shapes=np.delete(arm.shapes, skeleton.TIP_ROWS[1], axis=0)) for arm in arms]
+    changed = np.argwhere(perfect.render(arms).image_mm != perfect.render(stumps).image_mm)[:, ::-1]
+    tips = np.array([perfect.rig.pixel_of(arm.tips_mm[1]) for arm in arms])
+    pixels = np.bincount(np.linalg.norm(changed[:, None] - tips, axis=-1).argmin(axis=1), minlength=len(arms))
+    return [
+        f"last bone in {'no pixel' if n == 0 else '1 to 3 pixels' if n < 4 else '4 pixels or more'}" for n in pixels
+    ]
+
+
 def run(arguments: list[str]) -> dict:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--turns", type=int, default=25, help="of four hands, for each camera, slope and zone")
@@ -46,7 +59,7 @@ def run(arguments: list[str]) -> dict:
     options = parser.parse_args(arguments)
     rng, results, clock = np.random.default_rng(options.seed), defaultdict(list), itertools.count(step=2)
     for camera, rig in RIGS.items():
-        scene = Scene(rig, seed=options.seed)
+        scene, perfect = Scene(rig, seed=options.seed), Scene(rig, PERFECT)
         table = scene.true_table()
         track = Tracker(table)
         for reach, zone, _ in itertools.product(REACHES, ZONES, range(options.turns)):
@@ -57,16 +70,16 @@ def run(arguments: list[str]) -> dict:
                 image_mm = scene.render(arms).image_mm
                 touches = track(image_mm, start_s + frame / 30).touches
             heights_mm = track.detector.geometry.height_mm(image_mm)
-            for arm, point_mm, gap_mm in zip(arms, points_mm, gaps_mm, strict=True):
+            for arm, point_mm, gap_mm, view in zip(arms, points_mm, gaps_mm, view_of_tips(perfect, arms), strict=True):
                 misses_mm = [math.dist(touch.position_mm, point_mm) for touch in touches if touch.phase != "up"]
                 miss_mm = min([miss_mm for miss_mm in misses_mm if miss_mm < 150], default=math.nan)
                 column, row = np.rint(rig.pixel_of(arm.tips_mm[1])).astype(int)  # the baseline is told where to look
                 baseline = (heights_mm[row, column] < THRESHOLD_MM) == (gap_mm == 0)
                 outcome = math.isnan(miss_mm) != (gap_mm == 0), baseline, math.nan if gap_mm else miss_mm
-                for group in ("all", f"{camera}, {zone}, {reach}"):
+                for group in ("all", view, f"{camera}, {zone}", f"{camera}, {zone}, {reach}"):
                     results[group].append(outcome)
     names = "right", "threshold_right", "error_mm"
     return {
-        group: dict(zip(names, np.nanmean(rows, axis=0).round(3).tolist(), strict=True))
-        for group, rows in results.items()
+        group: dict(zip(names, np.nanmean(rows, axis=0).round(4).tolist(), strict=True), cases=len(rows))
+        for group, rows in sorted(results.items())
     }

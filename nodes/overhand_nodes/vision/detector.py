@@ -8,7 +8,7 @@ import numpy as np
 from overhand_calibration import seating
 from overhand_calibration.geometry import TableGeometry
 from overhand_messages import Table
-from overhand_nodes.vision import cells, limbs, outline, palm
+from overhand_nodes.vision import cells, heights, limbs, outline, palm
 from overhand_nodes.vision.arrays import Floats, Readings
 from overhand_nodes.vision.reading import MOST_HIDDEN, Candidate, read_hands
 from overhand_nodes.vision.sighting import Sighting
@@ -16,6 +16,7 @@ from overhand_nodes.vision.surface import Surface
 
 HIGHEST_HAND_MM = 450.0
 MOST_COVERED_MM2 = 450.0  # of a limb's end; with more, it only passes under another
+MOST_BLOCKED_MM = 28.0  # of its front, which is wider than a fingertip; with more, the arm carries on
 NEAREST_HEAD_MM, LOWEST_CHEST_MM = 220.0, 190.0  # what sticks out nearer to a head is a shoulder or a chest
 TALLEST_OBJECT_MM = 90.0  # at the table's edge, anything taller may be somebody, and never becomes part of the scene
 NEAREST_PALMS_MM = 50.0
@@ -45,7 +46,7 @@ class Detector:
     def __call__(self, image_mm: Readings, time_s: float) -> list[Sighting]:
         view = self.survey(image_mm, time_s)
         sightings: list[Sighting] = []
-        for new in read_hands(view, self.candidates):
+        for new in read_hands(view, [each for each in self.candidates if _stands_free(view, each)]):
             if all(math.dist(new.position_mm, old.position_mm) > NEAREST_PALMS_MM for old in sightings):
                 sightings.append(new)
         return sightings
@@ -96,3 +97,9 @@ class Detector:
                 centre = palm.find_palm(points)
                 if palm.SMALLEST_PALM_MM < centre.radius_mm < palm.LARGEST_PALM_MM and centre.hidden < MOST_HIDDEN:
                     yield Candidate(limb, points, frame, centre)
+
+
+def _stands_free(view: outline.View, hand: Candidate) -> bool:
+    """A path that has climbed from one arm to another may end anywhere on it, so its sides must be free too."""
+    ways = ((0.0, 1.0), (1.0, 0.0), (-1.0, 0.0)) if hand.limb[limbs.CLIMBED] else ((0.0, 1.0),)
+    return all(heights.blocked_mm(view, hand.frame, hand.outline, hand.palm, *way) < MOST_BLOCKED_MM for way in ways)

@@ -10,6 +10,7 @@ import numpy as np
 
 from overhand_nodes.compiled import kernel
 from overhand_nodes.vision.arrays import Floats, Image
+from overhand_nodes.vision.inner import inner
 from overhand_nodes.vision.outline import View
 from overhand_nodes.vision.palm import Palm
 from overhand_nodes.vision.peaks import ALONG_X, ALONG_Y, TIP_REACH, X, Y
@@ -22,14 +23,27 @@ UNIT_MM = 10.0  # of the network's inputs and outputs
 
 #: The columns of a place: its pixel, its point, and for a tip its direction over the table and the surface's height.
 COLUMN, ROW, AT_X, AT_Y, AT_Z, TOWARD_X, TOWARD_Y, SURFACE = range(8)
-#: The columns of a tip's corrections. The gap under it is relative to its rough height too, and the last is a sine.
-FORWARD, RIGHTWARD, UPWARD, GAP, DESCENT = range(5)
+#: The columns of a tip's corrections. The gap under it is relative to its rough height too, the descent is a sine,
+#: and the doubt is how far out the gap is likely to be.
+FORWARD, RIGHTWARD, UPWARD, GAP, DESCENT, DOUBT = range(6)
 
 _NEAR_BACKS_MM = (-5.0, -2.5, 0.0, 2.5, 5.0, 7.5, 10.0, 13.0, 16.0)  # from the outline's tip
 _ASIDES_MM = (-7.0, -3.5, 0.0, 3.5, 7.0)
 _FAR_BACKS_MM = (20.0, 25.0, 30.0, 36.0, 43.0, 51.0, 60.0, 70.0)
+_FRONT_MM, _BEYOND_MM, _DROP_MM = 60.0, 12.0, 35.0
 _DEEPEST = 3.5  # units below a tip, beyond which all is alike
-TIP_FEATURES = 8 + (len(_ASIDES_MM) + 2) * len(_NEAR_BACKS_MM) + len(_FAR_BACKS_MM)
+_RAY_ASIDE, _FIRST_SAMPLE, _LINE = 3, 10, len(_ASIDES_MM) + 2  # among the features
+TIP_FEATURES = _FIRST_SAMPLE + _LINE * len(_NEAR_BACKS_MM) + len(_FAR_BACKS_MM)
+
+
+def mirrored(features: Image) -> Image:
+    """The features of the same fingertips, seen in a mirror."""
+    mirror = features.copy()
+    mirror[:, _RAY_ASIDE] *= -1
+    for line in range(len(_NEAR_BACKS_MM)):
+        across = _FIRST_SAMPLE + line * _LINE + np.arange(len(_ASIDES_MM))
+        mirror[:, across] = features[:, across[::-1]]
+    return mirror
 
 
 @kernel
@@ -48,11 +62,27 @@ def locate(view: View, frame: Floats, palm: Palm, fingers: Floats, height_mm: fl
         _place(view, frame, x, y, height_mm, 0.35 * palm.radius_mm, places[number])
     for number in range(len(fingers)):
         _place_tip(view, frame, fingers[number], places[0, AT_Z], places[2 + number])
-        _describe_tip(view, frame, palm, fingers[number], places[0, AT_Z], places[2 + number], features[number])
+        _describe_tip(view, frame, palm, fingers[number], places, places[2 + number], features[number])
     return places, features
 
 
 @kernel
+def blocked_mm(view: View, frame: Floats, outline: Floats, palm: Palm, way_x: float, way_y: float) -> float:
+    """The width of a hand's edge, facing one way, beyond which something carries on, unread or about as high."""
+    rear, front, width_mm = palm.y - palm.radius_mm, -1e9, 0.0
+    for point in outline:
+        front = max(front, point[0] * way_x + point[1] * way_y) if point[1] > rear else front
+    for index in range(len(outline)):
+        x, y, own_mm = outline[index, 0], outline[index, 1], outline[index, 3]
+        if y > rear and x * way_x + y * way_y > front - _FRONT_MM:
+            mark, height_mm, _ = _read(view, frame, x + _BEYOND_MM * way_x, y + _BEYOND_MM * way_y)
+            if mark and height_mm > max(own_mm - _DROP_MM, 0.0):  # an unread pixel is as high as the camera
+                # Signed, which cancels what is the outline's own.
+                width_mm += (outline[index - 1, 0] - x) * way_y - (outline[index - 1, 1] - y) * way_x
+    return width_mm
+
+
+@inner
 def _place_tip(view: View, frame: Floats, finger: Floats, palm_mm: float, place: Floats) -> None:
     along_x, along_y = finger[ALONG_X], finger[ALONG_Y]
     heights, count, surface_mm = np.empty(9), 0, 0.0
@@ -71,19 +101,20 @@ def _place_tip(view: View, frame: Floats, finger: Floats, palm_mm: float, place:
     place[SURFACE] = surface_mm
 
 
-@kernel
+@inner
 def _describe_tip(
-    view: View, frame: Floats, palm: Palm, finger: Floats, palm_mm: float, place: Floats, row: Image
+    view: View, frame: Floats, palm: Palm, finger: Floats, places: Floats, place: Floats, row: Image
 ) -> None:
-    top_mm, along_x, along_y = place[AT_Z], finger[ALONG_X], finger[ALONG_Y]
+    top_mm, palm_mm, along_x, along_y = place[AT_Z], places[0, AT_Z], finger[ALONG_X], finger[ALONG_Y]
     drop_mm = view.camera_mm[2] - top_mm
     ray_x, ray_y = (place[AT_X] - view.camera_mm[0]) / drop_mm, (place[AT_Y] - view.camera_mm[1]) / drop_mm
     row[0], row[1] = min(top_mm - place[SURFACE], 100.0) / UNIT_MM, (palm_mm - top_mm) / UNIT_MM
     row[2] = ray_x * place[TOWARD_X] + ray_y * place[TOWARD_Y]
-    row[3] = ray_x * place[TOWARD_Y] - ray_y * place[TOWARD_X]
+    row[_RAY_ASIDE] = ray_x * place[TOWARD_Y] - ray_y * place[TOWARD_X]
     row[4], row[5] = palm.radius_mm / UNIT_MM, finger[TIP_REACH]
     row[6] = 1 / math.sqrt(abs(frame[0, 0] * frame[1, 1] - frame[0, 1] * frame[1, 0]))
-    row[7], at = abs(math.atan2(finger[X] - palm.x, finger[Y] - palm.y) - palm.turn), 8
+    row[7] = abs(math.atan2(finger[X] - palm.x, finger[Y] - palm.y) - palm.turn)
+    row[8], row[9], at = (places[1, AT_Z] - palm_mm) / UNIT_MM, palm.wrist_radius_mm / UNIT_MM, _FIRST_SAMPLE
     for back in _NEAR_BACKS_MM:
         highest, lowest = -_DEEPEST, _DEEPEST
         for aside in _ASIDES_MM:
@@ -95,18 +126,17 @@ def _describe_tip(
                 highest, lowest = max(highest, rise), min(lowest, rise)
         row[at], row[at + 1], at = highest, min(lowest, highest), at + 2
     for back in _FAR_BACKS_MM:
-        highest = row[at - 1]  # where nothing is read, as at the last step
+        highest, found = -_DEEPEST, False
         for sample in range(3):
             aside = 3.5 * (sample - 1)
             x, y = finger[X] - back * along_x + aside * along_y, finger[Y] - back * along_y - aside * along_x
             mark, height_mm, _ = _read(view, frame, x, y)
             if mark == RAISED:
-                rise = min(max((height_mm - top_mm) / UNIT_MM, -_DEEPEST), 3 * _DEEPEST)
-                highest = max(highest, rise) if sample else rise
-        row[at], at = highest, at + 1
+                highest, found = max(highest, min((height_mm - top_mm) / UNIT_MM, 3 * _DEEPEST)), True
+        row[at], at = highest if found else row[at - 1], at + 1
 
 
-@kernel
+@inner
 def _read(view: View, frame: Floats, x: float, y: float) -> tuple[int, float, float]:
     """The mark and the height of the pixel at a point of the limb's frame, and the height of the surface there."""
     column = int(frame[0, 0] * x + frame[0, 1] * y + frame[0, 2] + 0.5)
@@ -119,7 +149,7 @@ def _read(view: View, frame: Floats, x: float, y: float) -> tuple[int, float, fl
     return int(view.marks[row, column]), height_mm, surface_mm if abs(surface_mm) < HIGHEST_SURFACE_MM else 0.0
 
 
-@kernel
+@inner
 def _place(view: View, frame: Floats, x: float, y: float, top_mm: float, radius_mm: float, place: Floats) -> None:
     """The top of a round thing. The middle of its outline is on the ray through its centre, not through its top."""
     u, v = frame[0, 0] * x + frame[0, 1] * y + frame[0, 2], frame[1, 0] * x + frame[1, 1] * y + frame[1, 2]
@@ -133,7 +163,7 @@ def _place(view: View, frame: Floats, x: float, y: float, top_mm: float, radius_
     place[AT_X], place[AT_Y] = view.camera_mm[0] + depth * place[AT_X], view.camera_mm[1] + depth * place[AT_Y]
 
 
-@kernel
+@inner
 def _median(values: Floats) -> float:
     """Sorts them, by insertion: there are only a few, and numba is slow to compile its own."""
     for end in range(1, len(values)):

@@ -12,6 +12,7 @@ import numpy as np
 from overhand_nodes.compiled import kernel
 from overhand_nodes.vision.arrays import Bytes, Floats, Image, Indices
 from overhand_nodes.vision.cells import DARK, EMPTY, STEP_MM, Cells
+from overhand_nodes.vision.inner import inner
 
 THINNEST_LIMB_MM = 12.0  # in radius; a finger is thinner
 ROOT_MARGIN_MM = 40.0  # a limb starts no farther than this inside the table's edge
@@ -24,6 +25,7 @@ LOOSE_ARM_MM, LOOSE_ARM_MM2 = 170.0, 14000.0  # the least height and area of an 
 HEAD_RISE_MM, SMALLEST_HEAD_MM2 = 110.0, 5000.0  # over a shoulder
 MOST_LIMBS = 16
 _CLIMB_COST, _ROOT_COST, _DEAREST_FINGER, _UNREACHED = 25.0, 6.0, 300.0, 1e9
+_YES, _NO, _ZERO = np.True_, np.False_, np.int64(0)  # numba compiles a function afresh for each literal passed to it
 
 #: The columns of a limb's row: a pixel well inside its end, the point there, its direction (a unit vector), and a point
 #: far up the arm.
@@ -59,16 +61,16 @@ def find_limbs(cells: Cells, paths: Paths, members: Indices) -> Floats:
     rooted = _plant_roots(cells, paths, members)
     if not rooted and not _plant_at_top(cells, paths, members):
         return limbs[:0]
-    _spread(cells, paths, members, True)
+    _spread(cells, paths, members, _YES)
     radius_mm, length_mm, parent, owner = cells.radius_mm, paths.length_mm, paths.parent, paths.owner
     claimed, points_mm, kind = paths.flag, cells.points_mm, cells.kind
-    core, cores = np.empty(len(members), np.int32), 0
+    core, cores = np.empty(len(members), np.int32), _ZERO
     for cell in members:
         owner[cell] = -1
         if radius_mm[cell] >= THINNEST_LIMB_MM:
             core[cores], cores = cell, cores + 1
     while count < MOST_LIMBS:
-        end = -1
+        end = _ZERO - 1
         for cell in core[:cores]:
             if kind[cell] != DARK and (end < 0 or length_mm[cell] > length_mm[end]):
                 end = cell
@@ -102,13 +104,13 @@ def find_limbs(cells: Cells, paths: Paths, members: Indices) -> Floats:
         if count < 2:
             owner[cell] = 0
     if count >= 2:
-        _spread(cells, paths, members, False)
+        _spread(cells, paths, members, _NO)
     for number in range(count):
         _look_round(cells, paths, members, limbs[:count], number)
     return limbs[:count]
 
 
-@kernel
+@inner
 def _plant_roots(cells: Cells, paths: Paths, members: Indices) -> bool:
     """Paths may start wherever the blob is thick and at an edge, but the farther out the cheaper."""
     points_mm, sides, radius_mm, at_rim = cells.points_mm, cells.table_sides, cells.radius_mm, cells.at_rim
@@ -126,7 +128,7 @@ def _plant_roots(cells: Cells, paths: Paths, members: Indices) -> bool:
     return rooted
 
 
-@kernel
+@inner
 def _plant_at_top(cells: Cells, paths: Paths, members: Indices) -> bool:
     """A blob that lies wholly over the table may yet be an arm, which slopes down from its highest point."""
     points_mm, top, area_mm2 = cells.points_mm, members[0], 0.0
@@ -137,7 +139,7 @@ def _plant_at_top(cells: Cells, paths: Paths, members: Indices) -> bool:
     return bool(area_mm2 > LOOSE_ARM_MM2 and points_mm[top, 2] > LOOSE_ARM_MM)
 
 
-@kernel
+@inner
 def _spread(cells: Cells, paths: Paths, members: Indices, from_roots: bool) -> None:
     """Cheapest paths from the cells that have a cost: those from the roots, or else those that settle ownership."""
     kind, points_mm, radius_mm, width = cells.kind, cells.points_mm, cells.radius_mm, cells.width
@@ -182,7 +184,7 @@ def _spread(cells: Cells, paths: Paths, members: Indices, from_roots: bool) -> N
         queued[cell] = 0
 
 
-@kernel
+@inner
 def _claim(cells: Cells, paths: Paths, centre: int, core: Indices, cores: int) -> int:
     """Strike from `core` the cells that belong with one on a path, and return how many are left."""
     points_mm, claimed, height_mm, left = cells.points_mm, paths.flag, paths.height_mm, 0
@@ -199,7 +201,7 @@ def _claim(cells: Cells, paths: Paths, centre: int, core: Indices, cores: int) -
     return left
 
 
-@kernel
+@inner
 def _describe(cells: Cells, paths: Paths, end: int, limb: Floats) -> None:
     points_mm = cells.points_mm
     cell = middle = last = end
@@ -231,7 +233,7 @@ def _describe(cells: Cells, paths: Paths, end: int, limb: Floats) -> None:
     limb[ARM_HEIGHT] = paths.height_mm[last]
 
 
-@kernel
+@inner
 def _look_round(cells: Cells, paths: Paths, members: Indices, limbs: Floats, number: int) -> None:
     """Note what is higher than a limb's end, and disown what shows of a hand beneath it."""
     limb, points_mm, kind, owner, cost = limbs[number], cells.points_mm, cells.kind, paths.owner, paths.cost

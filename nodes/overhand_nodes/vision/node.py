@@ -15,7 +15,7 @@ class Vision(VisionNode):
         from overhand_nodes.vision.warm_up import warm_up
 
         self._tracker_type = Tracker
-        warm_up()
+        warm_up(self.log)
 
     def make_finder(self, table: Table, ids: Iterator[int]) -> Finder:
         return self._tracker_type(table, ids)

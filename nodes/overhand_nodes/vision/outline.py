@@ -13,6 +13,7 @@ import numpy as np
 from overhand_nodes.compiled import kernel
 from overhand_nodes.vision.arrays import Bytes, Floats, Image, Indices, Readings
 from overhand_nodes.vision.cells import EMPTY, Cells
+from overhand_nodes.vision.inner import inner
 from overhand_nodes.vision.limbs import AHEAD_X, AHEAD_Y, COLUMN, HEIGHT, ROW
 from overhand_nodes.vision.surface import LOST, RAISED
 
@@ -45,11 +46,8 @@ def trace(view: View, cells: Cells, owners: Indices, limb: Floats, number: int, 
     rows, columns = view.image_mm.shape
     column, row = min(int(limb[COLUMN]), columns - 1), min(int(limb[ROW]), rows - 1)
     frame = _frame(view, limb, column, row)
-    left, right, top, bottom = column, column, row, row
-    for x in (-ASIDE_MM, ASIDE_MM):
-        for y in (-BEHIND_MM, AHEAD_MM):
-            u, v = int(frame[0, 0] * x + frame[0, 1] * y) + column, int(frame[1, 0] * x + frame[1, 1] * y) + row
-            left, right, top, bottom = min(left, u), max(right, u), min(top, v), max(bottom, v)
+    blob = cells.blob[(int(limb[ROW]) // cells.stride + 1) * cells.width + int(limb[COLUMN]) // cells.stride + 1]
+    left, right, top, bottom = _window(cells, blob, frame)
     left, top = max(left, 0) - 1, max(top, 0) - 1
     shape = min(bottom + 1, rows) + 1 - top, min(right + 1, columns) + 1 - left
     determinant = frame[0, 0] * frame[1, 1] - frame[0, 1] * frame[1, 0]
@@ -59,12 +57,12 @@ def trace(view: View, cells: Cells, owners: Indices, limb: Floats, number: int, 
     for axis in range(2):
         back[axis, 2] = back[axis, 0] * (left - column) + back[axis, 1] * (top - row)
     rise_mm, height_mm = np.zeros(shape, np.float32), np.zeros(shape, np.float32)
-    mine = _gather(view, cells, owners, limb, number, crowded, left, top, back, rise_mm, height_mm)
+    mine = _gather(view, cells, owners, limb, blob, number, crowded, left, top, back, rise_mm, height_mm)
     cover = _cover(rise_mm, mine)
     return _resample(_outer_loop(cover, height_mm, max(column - left - 3 * cells.stride, 0), row - top), back), frame
 
 
-@kernel
+@inner
 def _frame(view: View, limb: Floats, column: int, row: int) -> Floats:
     directions, drop_mm = view.directions, limb[HEIGHT] - view.camera_mm[2]
     rows, columns = view.image_mm.shape
@@ -83,16 +81,31 @@ def _frame(view: View, limb: Floats, column: int, row: int) -> Floats:
     return frame
 
 
-@kernel
+@inner
+def _window(cells: Cells, blob: int, frame: Floats) -> tuple[int, int, int, int]:
+    """The left, right, top and bottom pixels of as much of a blob as may be the hand, with a margin."""
+    stride, width = cells.stride, cells.width
+    left = right = column = int(frame[0, 2])
+    top = bottom = row = int(frame[1, 2])
+    wide = abs(frame[0, 0]) * ASIDE_MM + abs(frame[0, 1]) * BEHIND_MM
+    tall = abs(frame[1, 0]) * ASIDE_MM + abs(frame[1, 1]) * BEHIND_MM
+    for v in range(max(int(row - tall) // stride, 0), min(int(row + tall) // stride + 1, len(cells.blob) // width - 1)):
+        for u in range(max(int(column - wide) // stride, 0), min(int(column + wide) // stride + 1, width - 1)):
+            if cells.blob[(v + 1) * width + u + 1] == blob:
+                left, right = min(left, u * stride), max(right, u * stride)
+                top, bottom = min(top, v * stride), max(bottom, v * stride)
+    return left - 2 * stride, right + 3 * stride, top - 2 * stride, bottom + 3 * stride
+
+
+@inner
 def _gather(
-    view: View, cells: Cells, owners: Indices, limb: Floats, number: int, crowded: bool, left: int, top: int,
-    back: Floats, rise_mm: Image, height_mm: Image,
+    view: View, cells: Cells, owners: Indices, limb: Floats, own_blob: int, number: int, crowded: bool, left: int,
+    top: int, back: Floats, rise_mm: Image, height_mm: Image,
 ) -> Indices:  # fmt: skip
     """Fill the window with how far the limb's own pixels are in front of the scene and how high, and list them."""
     image_mm, marks, scene_mm, directions, camera_mm, drift_mm = view
     stride, kind, blob, points_mm = cells.stride, cells.kind, cells.blob, cells.points_mm
     rows, columns = rise_mm.shape
-    own_blob = blob[(int(limb[ROW]) // stride + 1) * cells.width + int(limb[COLUMN]) // stride + 1]
     mine, count = np.empty((rows * columns, 2), np.int32), 0
     for v in range(rows):
         row = top + v
@@ -128,7 +141,7 @@ def _gather(
     return mine[:count]
 
 
-@kernel
+@inner
 def _cover(rise_mm: Image, mine: Indices) -> Image:
     cover = np.empty_like(rise_mm)
     for v in range(rise_mm.shape[0]):
@@ -161,7 +174,7 @@ def _cover(rise_mm: Image, mine: Indices) -> Image:
     return cover
 
 
-@kernel
+@inner
 def _outer_loop(cover: Image, height_mm: Image, column: int, row: int) -> Floats:
     """The outer edge of the first region right of a pixel, by marching squares: column, row, hidden and height."""
     points = np.empty((_MOST_POINTS, 4))
@@ -170,20 +183,20 @@ def _outer_loop(cover: Image, height_mm: Image, column: int, row: int) -> Floats
             continue
         u, v, across, down, count, turns = start, row, 1, 0, 0, 0  # a pixel inside, and the way to one outside
         while count < _MOST_POINTS:
-            inner, outer = cover[v, u], cover[v + down, u + across]
+            inside, outside = cover[v, u], cover[v + down, u + across]
             beyond = cover[min(max(v + 2 * down, 0), len(cover) - 1), min(max(u + 2 * across, 0), cover.shape[1] - 1)]
-            share = (inner - 0.5) / (inner - outer)
+            share = (inside - 0.5) / (inside - outside)
             points[count, 0], points[count, 1], points[count, 2] = (
                 u + share * across,
                 v + share * down,
-                min(outer, beyond) < 0,
+                min(outside, beyond) < 0,
             )
             # A pixel on the edge may read low, so the next one in has a say.
             points[count, 3] = max(height_mm[v, u], height_mm[v - down, u - across])
             count += 1
             on_u, on_v = down, -across
             ahead, diagonal = cover[v + on_v, u + on_u], cover[v + on_v + down, u + on_u + across]
-            if diagonal >= 0.5 and (ahead >= 0.5 or inner + outer + ahead + diagonal > 2):
+            if diagonal >= 0.5 and (ahead >= 0.5 or inside + outside + ahead + diagonal > 2):
                 u, v, across, down, turns = u + on_u + across, v + on_v + down, -on_u, -on_v, turns - 1
             elif ahead >= 0.5:
                 u, v = u + on_u, v + on_v
@@ -196,7 +209,7 @@ def _outer_loop(cover: Image, height_mm: Image, column: int, row: int) -> Floats
     return points[:0]
 
 
-@kernel
+@inner
 def _resample(loop: Floats, back: Floats) -> Floats:
     """The loop in the limb's frame, lightly smoothed and evenly spaced."""
     count = len(loop)

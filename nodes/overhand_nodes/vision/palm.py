@@ -7,6 +7,7 @@ import numpy as np
 
 from overhand_nodes.compiled import kernel
 from overhand_nodes.vision.arrays import Floats, Image
+from overhand_nodes.vision.inner import inner
 
 STEP_MM = 5.0
 PALM_REACH_MM = 165.0  # from the farthest fingertip to the palm's centre, at most
@@ -86,7 +87,7 @@ def find_palm(outline: Floats) -> Palm:
     return Palm(x, y, radius_mm, wrist_x, wrist_y, radii[wrist], turn, hidden / max(edge, 1.0))
 
 
-@kernel
+@inner
 def _ridge(outline: Floats, tip_mm: float) -> tuple[Floats, Floats, Floats]:
     """At each step back from the tip, the x and the radius of the largest circle that fits, and the whole breadth."""
     xs, ys = np.empty(len(outline), np.float32), np.empty(len(outline), np.float32)
@@ -121,7 +122,7 @@ def _ridge(outline: Floats, tip_mm: float) -> tuple[Floats, Floats, Floats]:
     return across, radii, breadths
 
 
-@kernel
+@inner
 def _clearance(xs: Image, ys: Image, x: float, y: float) -> float:
     at_x, at_y, least = np.float32(x), np.float32(y), np.int32(2**30)
     for index in range(len(xs)):

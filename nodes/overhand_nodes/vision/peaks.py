@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from overhand_nodes.compiled import kernel
 from overhand_nodes.vision.arrays import Floats, Image
+from overhand_nodes.vision.inner import inner
 from overhand_nodes.vision.outline import SPACING_MM
 from overhand_nodes.vision.palm import Palm
 
@@ -28,6 +29,8 @@ ALONG_X, ALONG_Y, TIP_REACH = 2, 3, 4
 _ARCS = (0.15, 0.3, 0.5, 0.75, 1.0, 1.35, 1.75, 2.3)  # along the outline on each side of a peak
 _SECTORS, _NEAR_SECTORS = 60, 12  # of the full circle, and on each side of a peak
 FEATURES = 12 + 4 * len(_ARCS) + 2 * _NEAR_SECTORS + 1 + _SECTORS // 3 + 4 + 4
+#: Some of them: the peak's reach, the farthest one's, the length of its slender part, and its height over the palm.
+OWN_REACH, MOST_REACH, SLENDER_LENGTH, RISE = 0, 3, 10, FEATURES - 4
 
 
 @kernel
@@ -61,7 +64,7 @@ def find_peaks(outline: Floats, palm: Palm) -> tuple[Floats, Places, Image]:
     return points, peaks[:found], _describe(points, peaks[:found], palm, farthest)
 
 
-@kernel
+@inner
 def _describe(points: Floats, peaks: Places, palm: Palm, farthest: int) -> Image:
     profile, level, levels = np.zeros(_SECTORS), np.zeros(2), np.full(2, 1e-6)  # of the palm's edge, and the wrist's
     for point in points:
@@ -133,7 +136,7 @@ def place_fingers(points: Floats, peaks: Places, shares: Image, total: int, palm
     return fingers
 
 
-@kernel
+@inner
 def _valleys(points: Floats, peaks: Places, number: int) -> tuple[int, int]:
     """The lowest points between a peak and its neighbours, or the arm."""
     start = end = int(peaks[number])
@@ -144,7 +147,7 @@ def _valleys(points: Floats, peaks: Places, number: int) -> tuple[int, int]:
     return start, end
 
 
-@kernel
+@inner
 def _slender_part(points: Floats, peak: int, start: int, end: int, width: float) -> tuple[float, float, float]:
     """How far back from a tip its two sides stay within `width` of each other, and the point between them there."""
     left = right = peak
@@ -160,12 +163,12 @@ def _slender_part(points: Floats, peak: int, start: int, end: int, width: float)
     return math.hypot(points[peak, X] - x, points[peak, Y] - y), x, y
 
 
-@kernel
+@inner
 def _apart(points: Floats, one: int, other: int) -> float:
     return math.sqrt((points[one, X] - points[other, X]) ** 2 + (points[one, Y] - points[other, Y]) ** 2)
 
 
-@kernel
+@inner
 def _span(points: Floats, peak: int, start: int, end: int, level: float) -> tuple[int, int, float]:
     """Where the reach falls to `level` on each side of a peak, and the width there."""
     left = right = peak
@@ -176,7 +179,7 @@ def _span(points: Floats, peak: int, start: int, end: int, level: float) -> tupl
     return left, right, _apart(points, left, right)
 
 
-@kernel
+@inner
 def _aim(points: Floats, peak: int, start: int, end: int, finger: Floats) -> None:
     """A lone finger's tip and direction. A short one takes its direction mostly from the palm's centre."""
     _, base_x, base_y = _slender_part(points, peak, start, end, SLENDER)
@@ -193,7 +196,7 @@ def _aim(points: Floats, peak: int, start: int, end: int, finger: Floats) -> Non
     finger[X], finger[Y], finger[ALONG_X], finger[ALONG_Y] = x + ahead * along_x, y + ahead * along_y, along_x, along_y
 
 
-@kernel
+@inner
 def _share_out(points: Floats, left: int, right: int, fingers: Floats) -> None:
     """Divide a bundle into lanes of equal width, and put a tip at the end of each."""
     middle_x, middle_y = (points[left, X] + points[right, X]) / 2, (points[left, Y] + points[right, Y]) / 2

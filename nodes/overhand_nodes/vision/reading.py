@@ -82,7 +82,7 @@ def _mirrored(palm: Palm) -> Palm:
 
 def _finger(palm: Palm, row: list[float], place: list[float], correction: list[float]) -> Finger:
     column, image_row, x, y, z, toward_x, toward_y, surface_mm = place
-    forward, rightward, upward, gap, descent = correction
+    forward, rightward, upward, gap, descent, doubt = correction
     descent = min(max(descent, -1.0), 1.0)
     level = math.sqrt(1 - descent * descent)
     return Finger(
@@ -94,6 +94,7 @@ def _finger(palm: Palm, row: list[float], place: list[float], correction: list[f
         ),
         direction=(level * toward_x, level * toward_y, -descent),
         gap_mm=z + heights.UNIT_MM * gap - surface_mm,
+        doubt_mm=heights.UNIT_MM * doubt,
         bearing_deg=math.degrees(math.atan2(row[peaks.X] - palm.x, row[peaks.Y] - palm.y) - palm.turn),
         reach=row[peaks.TIP_REACH],
     )

@@ -19,6 +19,7 @@ class Finger(Struct):
     position_mm: Vec3
     direction: Vec3
     gap_mm: float  # between its tip and the surface
+    doubt_mm: float  # how far out that is likely to be
     bearing_deg: float  # of its tip from the palm's centre, clockwise from the hand's heading
     reach: float  # of its tip from there, in palm radii
 

@@ -8,19 +8,16 @@ from overhand_calibration import polygons, seating
 from overhand_messages import Hand, Table, Tip
 from overhand_messages.hands import Touch
 from overhand_nodes.filters import OneEuro
+from overhand_nodes.vision.contact import Gap
 from overhand_nodes.vision.matching import pair_up
 from overhand_nodes.vision.sighting import Finger, Sighting, openness_of, shape_of, thumb_side
 
-#: A tip comes down when the gap under it is less than the first, and lifts when it is more than the second.
-TOUCH_MM, RELEASE_MM = 7.0, 9.0
 CUTOFF_HZ, BETA, SPEED_CUTOFF_HZ = 1.5, 0.05, 3.0  # of the 1€ filter, for millimetres and for degrees
 COUNT_MEMORY_S = 0.07
 SEAT_MEMORY_S = 3.0
 SEAT_PERIOD_S = 0.1
 SAME_TIP_MM = 35.0  # from frame to frame, beyond the palm's own movement
-#: A change in a tip's gap that the palm does not share
-#: is believed in full from this size; a small one, by this share.
-SUDDEN_MM, STEADY_SHARE = 14.0, 0.3
+ENTRY_MM = 120.0  # a hand that is first seen this near to the table's edge has just come from its owner
 SURE_SIDE = 3.0  # sightings of a thumb
 
 
@@ -31,7 +28,7 @@ def _smoother() -> OneEuro:
 class TipTrack:
     def __init__(self, id: int, finger: Finger) -> None:
         self.id, self.finger = id, finger
-        self.gap_mm = finger.gap_mm
+        self.gap = Gap(finger.gap_mm, finger.doubt_mm)
         self.touch: Touch | None = None
         self.smooth_x, self.smooth_y = _smoother(), _smoother()
 
@@ -49,6 +46,8 @@ class Track:
         self._seat: int | None = None
         self._seat_votes, self._voted_s = defaultdict[int | None, float](float), -math.inf
         self._thumb = 0.0
+        x, y, _ = sighting.position_mm
+        self._entry_mm = (x, y) if self._inside_mm(x, y) < ENTRY_MM else None
 
     def expected_mm(self, time_s: float) -> tuple[float, float, float]:
         (x, y, z), ahead_s = self.sighting.position_mm, min(time_s - self.seen_s, 0.15)
@@ -67,7 +66,7 @@ class Track:
         self._vote_on_seat(time_s)
         trusted = self._believe(sighting, elapsed_s)
         shift = sighting.pixel[0] - before.pixel[0], sighting.pixel[1] - before.pixel[1]
-        self._follow_tips(sighting.fingers, moved, shift, trusted, touches)
+        self._follow_tips(sighting.fingers, moved, shift, elapsed_s, trusted, touches)
 
         fingers = [tip.finger for tip in self._tips]
         self._thumb = min(max(self._thumb + thumb_side(fingers), -10 * SURE_SIDE), 10 * SURE_SIDE)
@@ -94,8 +93,8 @@ class Track:
         for tip in self._tips:
             _lift(tip, touches)
 
-    def _is_on_table(self, x: float, y: float) -> bool:
-        return all(a * x + b * y + c > 0 for a, b, c in self._sides)
+    def _inside_mm(self, x: float, y: float) -> float:
+        return min(a * x + b * y + c for a, b, c in self._sides)
 
     def _vote_on_seat(self, time_s: float) -> None:
         if time_s - self._voted_s < SEAT_PERIOD_S:
@@ -105,7 +104,13 @@ class Track:
             self._seat_votes[seat] *= fading
         # The more of an arm is seen, the better it tells where it comes from.
         weight = (math.dist(sighting.position_mm[:2], sighting.arm_mm) + 1) * (1.0 if sighting.arm_is_sure else 0.1)
-        self._seat_votes[seating.seat_of_arm(self._table, sighting.position_mm, sighting.arm_mm)] += weight
+        if not sighting.arm_is_sure:  # among crossed arms this may have become somebody else's hand
+            self._entry_mm = None
+        # A forearm points at its elbow, which may stick out toward a neighbour, so the way that it came in counts too.
+        source_mm = [
+            (arm + entry) / 2 for arm, entry in zip(sighting.arm_mm, self._entry_mm or sighting.arm_mm, strict=True)
+        ]
+        self._seat_votes[seating.seat_of_arm(self._table, sighting.position_mm, source_mm)] += weight
         self._seat, self._voted_s = max(self._seat_votes, key=self._seat_votes.__getitem__), time_s
 
     def _believe(self, sighting: Sighting, elapsed_s: float) -> bool:
@@ -122,6 +127,7 @@ class Track:
         fingers: list[Finger],
         moved: tuple[float, ...],
         shift: tuple[float, float],
+        elapsed_s: float,
         trusted: bool,
         touches: list[Touch],
     ) -> None:
@@ -131,11 +137,11 @@ class Track:
         seen = [finger.position_mm[:2] for finger in fingers]
         pairs = pair_up([[math.dist(old, new) for new in seen] for old in carried], SAME_TIP_MM)
         for number, tip in enumerate(tips):
-            old, tip.gap_mm = tip.finger, max(tip.gap_mm + moved[2], -1.0)
+            old = tip.finger
+            tip.gap.carry(moved, elapsed_s)
             if number in pairs:
                 tip.finger = fingers[pairs[number]]
-                surprise_mm = tip.finger.gap_mm - tip.gap_mm
-                tip.gap_mm += surprise_mm * min(max(abs(surprise_mm) / SUDDEN_MM, STEADY_SHARE), 1.0)
+                tip.gap.measure(tip.finger.gap_mm, tip.finger.doubt_mm)
             elif trusted:
                 _lift(tip, touches)
             else:
@@ -149,7 +155,7 @@ class Track:
         finger = tip.finger
         x, y, z = finger.position_mm
         x, y = tip.smooth_x(x, time_s), tip.smooth_y(y, time_s)
-        if tip.gap_mm < (RELEASE_MM if tip.touch else TOUCH_MM) and self._is_on_table(x, y):
+        if tip.gap.is_closed(tip.touch is not None) and self._inside_mm(x, y) > 0:
             id = tip.touch.id if tip.touch else next(self._ids)
             tip.touch = Touch(id, "move" if tip.touch else "down", (x, y), finger.pixel, self.id, self._seat)
             touches.append(tip.touch)

@@ -1,13 +1,35 @@
 """Compiling, or loading, every kernel before the first frame."""
 
+import logging
+
 import numpy as np
+from numba.core import event
 
 from overhand_messages import Camera, Seat, Table
 from overhand_nodes.vision.tracker import Tracker
 
 
-def warm_up() -> None:
-    """Track a pointing hand, made of two boxes, on a small table."""
+class _Notice(event.Listener):
+    def __init__(self, log: logging.Logger) -> None:
+        self._log, self._is_given = log, False
+
+    def on_start(self, _: event.Event) -> None:
+        if not self._is_given:
+            self._log.info("compiling for this machine, which takes 10 to 30 s; later starts skip this")
+        self._is_given = True
+
+    def on_end(self, _: event.Event) -> None:
+        pass
+
+
+def warm_up(log: logging.Logger) -> None:
+    """Get every kernel ready, and say so if that means a wait."""
+    with event.install_listener("numba:compile", _Notice(log)):
+        _track_a_hand()
+
+
+def _track_a_hand() -> None:
+    """A pointing one, made of two boxes, on a small table."""
     surface_mm = np.full((80, 80), 1000, np.float32)
     corners = [(-160.0, -160.0), (160.0, -160.0), (160.0, 160.0), (-160.0, 160.0)]
     camera_to_table = np.diag([1.0, -1.0, -1.0, 1.0])

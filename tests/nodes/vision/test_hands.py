@@ -73,6 +73,19 @@ def test_crossing_arms_keep_their_ids_and_seats(bench, upper_mm):
     assert max(len(message.hands) for message, _ in seen) == 2
 
 
+@pytest.mark.parametrize("dark", ["upper", "lower"])
+def test_an_arm_that_crosses_a_dark_sleeve_has_no_hand_midway(bench, dark):
+    lower, upper = (Build(sleeve="wide", dark=dark == which) for which in ("lower", "upper"))
+    watch = Watch(bench)
+    for x in range(90, 170, 10):
+        heading_deg = math.degrees(math.atan2(540, -x - 200))
+        arms = [
+            Arm((-x, -60, 60), poses.V, heading_deg, build=lower, shoulder_mm=(200, -600, 200)),
+            Arm((x, -60, 160), poses.OPEN, 180 - heading_deg, build=upper, shoulder_mm=(-200, -600, 330)),
+        ]
+        assert sorted(hand.fingers for hand in watch.see(arms, 2).hands) == [2, 5]
+
+
 def test_forearms_that_touch_along_their_length_are_two_hands(bench):
     arms = [Arm((115, -100, 80), poses.POINT, 93, left=True), Arm((205, -100, 80), poses.FIST, 87)]
     message = Watch(bench).see(arms, 5)
@@ -90,6 +103,23 @@ def test_both_hands_of_a_player_have_that_seat(bench):
 def test_a_hand_belongs_to_the_seat_that_its_arm_comes_from(bench):
     arm = Arm((170, -120, 110), heading_deg=128, shoulder_mm=(600, -650, 300))
     assert [hand.seat for hand in Watch(bench).see([arm], 3).hands] == [1]
+
+
+def test_an_elbow_that_sticks_out_does_not_give_a_hand_to_the_neighbour(bench):
+    watch = Watch(bench)
+    x, y = watch.table.seats[2].position_mm
+    coming = [Arm((x - 30, at, 110), heading_deg=70) for at in np.linspace(-480, y, 12)]
+    turning = [Arm((x - 30, y, 110), heading_deg=heading_deg) for heading_deg in np.linspace(70, 35, 8)]
+    watch.film([arm] for arm in coming + turning)
+    assert [hand.seat for hand in watch.see(turning[-1:], 30, fps=10).hands] == [3]
+
+
+def test_a_hand_that_reaches_in_from_the_next_seat_keeps_that_seat(bench):
+    watch = Watch(bench)
+    path = np.linspace((-520, -470, 110), (*watch.table.seats[2].position_mm, 110), 15)
+    arms = [Arm(tuple(palm_mm), heading_deg=42) for palm_mm in path.tolist()]
+    watch.film([arm] for arm in arms)
+    assert [hand.seat for hand in watch.see(arms[-1:], 30, fps=10).hands] == [4]
 
 
 @pytest.mark.parametrize("build", [Build(), Build(size=0.72), Build(dark=True)], ids=str)

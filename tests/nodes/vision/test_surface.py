@@ -63,6 +63,15 @@ def test_a_fault_gets_one_warning_and_vision_recovers(bench, caplog, node, fault
     assert nearest(after, arm).fingers == 2
 
 
+@pytest.mark.parametrize("shape", [(1, 1), (3, 700), (53, 64), (424, 512)], ids=str)
+def test_vision_recovers_from_senseless_frames_of_any_size(bench, shape):
+    watch, rng = Watch(bench), np.random.default_rng(0)
+    for _ in range(3):
+        watch.feed(Depth(rng.integers(600, 1500, shape, np.uint16), watch.table.camera))
+    arm = watch.arm_at(2, poses.V)
+    assert nearest(watch.see([arm], 5), arm).fingers == 2
+
+
 def test_frames_before_the_table_get_empty_messages(bench):
     node = bench("vision")
     node.send("depth", Scene().render())

@@ -1,7 +1,11 @@
+import dataclasses
 import math
 
+import pytest
 from msgspec.structs import replace
 
+from overhand_nodes.simulator import poses
+from overhand_nodes.simulator.anatomy import Arm
 from tests.nodes.vision.helpers import Watch, finger_at
 
 
@@ -26,10 +30,25 @@ def test_taps_of_two_frames_are_separate_touches(bench):
     assert len({touch.id for message in messages for touch in message.touches}) == 3
 
 
+def test_a_finger_can_tap_while_its_palm_stays_still(bench):
+    down = Arm((0, 0, 100), poses.TAP, pitch_deg=-15).with_tip_at((-150, -150))
+    up = dataclasses.replace(down, pose=dataclasses.replace(poses.TAP, knuckles=(2, 66, 70, 70)))
+    moments = [up] * 6 + [down] * 2 + [up] * 3
+    messages = Watch(bench).film([arm] for arm in moments)
+    assert [message.hands[0].tips[0].touching for message in messages] == [arm is down for arm in moments]
+
+
 def test_a_hover_of_15_mm_is_no_touch(bench):
     messages = Watch(bench).film([[finger_at((x, -150), 15) for x in (-450, -150, 150, 450)]] * 30)
     assert all(len(message.hands) == 4 for message in messages)
     assert not phases(messages)
+
+
+@pytest.mark.parametrize("gap_mm", [0, 15])
+def test_a_steep_finger_that_points_away_from_the_camera_is_judged_steadily(bench, gap_mm):
+    arms = [Arm((0, 0, 100), poses.POINT, pitch_deg=-45).with_tip_at((x, 200), gap_mm) for x in (-450, -150, 150, 450)]
+    messages = Watch(bench).film([arms] * 30)[5:]
+    assert phases(messages) == ["move"] * 4 * len(messages) * (gap_mm == 0)
 
 
 def test_a_touch_ends_when_its_hand_vanishes(bench):

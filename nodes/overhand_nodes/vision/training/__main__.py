@@ -6,21 +6,24 @@ import numpy as np
 import typer
 
 from overhand_nodes.vision.heights import GAP, UNIT_MM
-from overhand_nodes.vision.network import WEIGHTS
-from overhand_nodes.vision.training.examples import make_examples
-from overhand_nodes.vision.training.fitting import NEAR_MM, fit
+from overhand_nodes.vision.network import WEIGHTS, Networks
+from overhand_nodes.vision.training.examples import count_examples, tip_examples
+from overhand_nodes.vision.training.fitting import NEAR_MM, fit_counting, fit_tips
 
 
-def train(frames: int = 14_000, epochs: int = 20, seed: int = 0, output: Path = WEIGHTS) -> None:
-    """Render frames of eight hands each, and fit the networks to them. The bundled ones came from the defaults."""
-    networks = fit(make_examples(np.random.default_rng([seed, 0]), frames), np.random.default_rng(seed), epochs)
-    networks.save(output)
-    fresh = make_examples(np.random.default_rng([seed, 1]), max(frames // 20, 10))
-    starts = (np.cumsum(fresh.sizes) - fresh.sizes).astype(np.int32)
-    right = networks.count_fingers(fresh.peak_features, starts)[1].argmax(axis=1) == np.add.reduceat(
-        fresh.shares, starts
+def train(
+    count_frames: int = 9000, tip_frames: int = 21_000, epochs: int = 12, seed: int = 0, output: Path = WEIGHTS
+) -> None:
+    """Render frames of several hands each, and fit the networks to them. The bundled ones came from the defaults."""
+    signs, counting, reaches, placing, checking = np.random.default_rng(seed).spawn(5)
+    networks = Networks(
+        *fit_counting(count_examples(signs, count_frames), counting, epochs),
+        fit_tips(tip_examples(reaches, tip_frames), placing, 3 * epochs),
     )
-    errors_mm = UNIT_MM * abs(networks.tip(fresh.tip_features) - fresh.corrections)[fresh.gaps_mm < NEAR_MM, GAP]
+    networks.save(output)
+    hands, tips = count_examples(checking, 300), tip_examples(checking, 300)
+    right = networks.count_fingers(hands.features, hands.starts)[1].argmax(axis=1) == hands.counts
+    errors_mm = UNIT_MM * abs(networks.tip(tips.features)[:, GAP] - tips.corrections[:, GAP])[tips.gaps_mm < NEAR_MM]
     print(f"wrote {output}. On fresh examples: {right.mean():.1%} of counts right, gaps {errors_mm.mean():.1f} mm out")
 
 

@@ -1,82 +1,134 @@
 """What the vision node makes of simulated hands, with the right answers."""
 
-from collections.abc import Iterator
-from itertools import product
+from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
 import numpy as np
 
-from overhand_nodes.vision import heights
+from overhand_nodes.vision import heights, peaks
 from overhand_nodes.vision.arrays import Floats, Image, Indices
 from overhand_nodes.vision.detector import Detector
 from overhand_nodes.vision.limbs import HEIGHT
-from overhand_nodes.vision.outline import View
+from overhand_nodes.vision.outline import SPACING_MM, View
 from overhand_nodes.vision.palm import LARGEST_PALM_MM, SMALLEST_PALM_MM, Palm, find_palm
-from overhand_nodes.vision.peaks import find_peaks, place_fingers
 from overhand_nodes.vision.reading import Candidate
-from overhand_nodes.vision.training.variety import VariedHand, random_hand, random_scene, smeared
+from overhand_nodes.vision.training import variety
+from overhand_nodes.vision.training.variety import VariedHand
 
-FRAMES_A_SCENE = 150
-WARPS = 2  # further examples made from each outline
+FRAMES_A_SCENE = 100
+WARPS = 3  # further examples made from each outline
 #: A finger that ends this far inside the outline, or this near to another, cannot be seen: its hand is no example.
-HIDDEN_MM, OVERLAPPING_MM = 17.0, 11.0
+HIDDEN_MM, OVERLAPPING_MM = 17.0, 10.0
 SHORTEST_REACH = 1.5  # nor one that ends this near to the palm's centre
 SHORTEST_SIGN_REACH = 1.95  # nor is a sign so foreshortened that it could be a fist
+STUB_MM, STUB_REACH = (6.0, 22.0), 1.9  # how far a knuckle or the end of a folded thumb may stick out, and to where
+FINGER_LENGTH, STEEP_RISE = 0.6, -0.8  # in palm radii
+SAME_HAND_MM, SAME_TIP_MM = 70.0, 20.0
 
 
-class Examples(NamedTuple):
-    peak_features: Image
-    shares: Image  # the fingers that end at each peak
+class CountExamples(NamedTuple):
+    features: Image  # of each peak
+    shares: Image  # the fingers that end at each
     sizes: Indices  # the peaks of each hand
-    tip_features: Image
+
+    @property
+    def starts(self) -> Indices:
+        return (np.cumsum(self.sizes) - self.sizes).astype(np.int32)
+
+    @property
+    def counts(self) -> Indices:
+        return np.add.reduceat(self.shares, self.starts).astype(np.int32)
+
+
+class TipExamples(NamedTuple):
+    features: Image
     corrections: Image
-    gaps_mm: Image  # under each tip
+    gaps_mm: Image
 
 
-def make_examples(rng: np.random.Generator, frames: int) -> Examples:
-    counted: list[tuple[Image, Image]] = []
-    placed: list[tuple[Image, Image, Image]] = []
-    for view, candidate, hand, ends_mm in _sightings(rng, frames):
-        points, tops, features = find_peaks(candidate.outline, candidate.palm)
-        shares = _shares(points[tops], candidate.palm, ends_mm)
-        counted.append((features, shares))
-        if not hand.is_reaching:
-            counted += _warped(rng, candidate.outline, ends_mm)
-        if hand.is_lifelike and len(ends_mm):
-            fingers = place_fingers(points, tops, shares, len(ends_mm), candidate.palm)
-            placed.append(_tips(view, candidate, fingers, hand, ends_mm))
-    peak_features, all_shares = map(np.concatenate, zip(*counted, strict=True))
-    sizes = np.array([len(shares) for _, shares in counted], np.int32)
-    return Examples(peak_features, all_shares, sizes, *map(np.concatenate, zip(*placed, strict=True)))
+class _Seen(NamedTuple):
+    view: View
+    candidate: Candidate
+    hand: VariedHand
+    ends_mm: Floats  # of its fingers, in the limb's frame
 
 
-def _sightings(rng: np.random.Generator, frames: int) -> Iterator[tuple[View, Candidate, VariedHand, Floats]]:
-    """Each hand whose fingers can all be seen, with where they end in its limb's frame."""
+def count_examples(rng: np.random.Generator, frames: int) -> CountExamples:
+    rows = []
+    for seen in filter(_is_countable, _film(rng, frames, variety.signing_hands, takes=1, softest=0.3)):
+        for outline, palm, ends_mm in [
+            (seen.candidate.outline, seen.candidate.palm, seen.ends_mm),
+            *_warped(rng, seen),
+        ]:
+            points, tops, features = peaks.find_peaks(outline, palm)
+            shares = _shares(points[tops], palm, ends_mm)
+            if not _misleads(features, shares):
+                rows.append((features, shares, np.array([len(tops)], np.int32)))
+    return CountExamples(*_joined(rows))
+
+
+def tip_examples(rng: np.random.Generator, frames: int) -> TipExamples:
+    """Most are of fingers near the table, whether or not their tips can be seen."""
+    reaching = _film(rng, frames, variety.reaching_hands, takes=3, softest=0.15)
+    signing = _film(rng, frames // 8, variety.signing_hands, takes=1, softest=0.15)
+    sightings = (seen for film in (reaching, signing) for seen in film)
+    features, corrections, gaps_mm = _joined(
+        _tips(*seen) for seen in sightings if seen.hand.is_lifelike and len(seen.ends_mm)
+    )
+    flipped = corrections.copy()
+    flipped[:, heights.RIGHTWARD] *= -1
+    return TipExamples(*_joined([(features, corrections, gaps_mm), (heights.mirrored(features), flipped, gaps_mm)]))
+
+
+def _joined(rows: Iterable[tuple[np.ndarray, ...]]) -> Iterator[np.ndarray]:
+    return map(np.concatenate, zip(*rows, strict=True))
+
+
+def _film(
+    rng: np.random.Generator,
+    frames: int,
+    cast: Callable[[np.random.Generator], list[VariedHand]],
+    takes: int,
+    softest: float,
+) -> Iterator[_Seen]:
+    """Each hand that is found and stands free. A cast is filmed `takes` times, since making it is slow."""
     for frame in range(frames):
         if frame % FRAMES_A_SCENE == 0:
-            scene, softness = random_scene(rng), max(rng.uniform(-0.2, 0.15), 0.0)
+            scene, softness = variety.random_scene(rng), max(rng.uniform(-1.3, 1) * softest, 0.0)
             detector = Detector(scene.true_table())
-        # Two rows of hands face each other, shifted so that some point away from the camera.
-        middle_mm, places = rng.uniform(-120, 120), product((-480, -160, 160, 480), (-1, 1))
-        hands = [random_hand(rng, (x + rng.uniform(-20, 20), middle_mm + 160 * y), -90.0 * y) for x, y in places]
-        image_mm = scene.render(hands).image_mm
-        view = detector.survey(smeared(image_mm, softness) if softness else image_mm, 0.0)
-        palms = detector.geometry.to_pixel([hand.palm_mm for hand in hands])
+        if frame % takes == 0:
+            hands = cast(rng)
+        hands = [hand.moved(rng) for hand in hands]
+        image_mm, geometry = scene.render(hands).image_mm, detector.geometry
+        view = detector.survey(variety.smeared(image_mm, softness) if softness else image_mm, 0.0)
+        palms = geometry.to_pixel([hand.palm_mm for hand in hands])
         for candidate in detector.candidates:
-            misses = np.hypot(*(palms - candidate.pixels(np.array(candidate.palm[:2]))).T)
-            if misses.min() * detector.geometry.pixel_width_mm(scene.rig.height_mm) > 70 or candidate.palm.hidden:
+            palm = candidate.palm
+            misses = np.hypot(*(palms - candidate.pixels(np.array(palm[:2]))).T)
+            if misses.min() * geometry.pixel_width_mm(scene.rig.height_mm) > SAME_HAND_MM or palm.hidden:
                 continue
-            hand, palm = hands[misses.argmin()], candidate.palm
-            pixels = detector.geometry.to_pixel(hand.last_bones[..., :3]) - candidate.frame[:, 2]
+            hand = hands[misses.argmin()]
+            pixels = geometry.to_pixel(hand.last_bones[..., :3]) - candidate.frame[:, 2]
             spokes = (pixels @ np.linalg.inv(candidate.frame[:, :2]).T - (palm.x, palm.y)) @ (1, 1j)
             spokes = np.where(abs(spokes[:, 0]) > abs(spokes[:, 1]), spokes[:, 0], spokes[:, 1])  # a tip may curl under
-            ends_mm = np.column_stack([spokes.real + palm.x, spokes.imag + palm.y])
-            inside_mm = np.linalg.norm(candidate.outline[:, :2] - ends_mm[:, None], axis=-1).min(axis=1)
-            apart_mm = abs(np.angle(spokes[1:] / spokes[:-1]) * spokes[1:])
-            reaches = abs(spokes) / palm.radius_mm
-            short = (reaches < SHORTEST_REACH) | (not hand.is_reaching and (reaches < SHORTEST_SIGN_REACH).all())
-            if not (short.any() or (inside_mm > HIDDEN_MM).any() or (apart_mm < OVERLAPPING_MM).any()):
-                yield view, candidate, hand, ends_mm
+            yield _Seen(view, candidate, hand, np.column_stack([spokes.real + palm.x, spokes.imag + palm.y]))
+
+
+def _is_countable(seen: _Seen) -> bool:
+    palm = seen.candidate.palm
+    spokes = (seen.ends_mm - (palm.x, palm.y)) @ (1, 1j)
+    inside_mm = np.linalg.norm(seen.candidate.outline[:, :2] - seen.ends_mm[:, None], axis=-1).min(axis=1)
+    apart_mm = abs(np.angle(spokes[1:] / spokes[:-1]) * spokes[1:])
+    reaches = abs(spokes) / palm.radius_mm
+    short = (reaches < SHORTEST_REACH) | (not seen.hand.is_reaching and (reaches < SHORTEST_SIGN_REACH).all())
+    return not (short.any() or (inside_mm > HIDDEN_MM).any() or (apart_mm < OVERLAPPING_MM).any())
+
+
+def _misleads(features: Image, shares: Image) -> bool:
+    """Whether anybody would count otherwise: something folded looks like a finger, or a level finger like a stub."""
+    is_slender = (features[:, peaks.SLENDER_LENGTH] > FINGER_LENGTH) & (features[:, peaks.OWN_REACH] > STUB_REACH)
+    is_stub = (features[:, peaks.MOST_REACH] < SHORTEST_SIGN_REACH) & (features[:, peaks.RISE] > STEEP_RISE)
+    return bool(np.where(shares > 0, is_stub, is_slender).any())
 
 
 def _shares(tops: Floats, palm: Palm, ends_mm: Floats) -> Image:
@@ -85,31 +137,48 @@ def _shares(tops: Floats, palm: Palm, ends_mm: Floats) -> Image:
     return np.bincount(nearest, minlength=len(tops)).astype(np.float32)
 
 
-def _warped(rng: np.random.Generator, outline: Floats, ends_mm: Floats) -> Iterator[tuple[Image, Image]]:
-    """The outline stretched and made wavy, as by other hands and rougher sensors."""
-    level_mm = np.median(outline[:, 3])
-    for _ in range(WARPS):
+def _warped(rng: np.random.Generator, seen: _Seen) -> Iterator[tuple[Floats, Palm, Floats]]:
+    """The outline stretched, swollen and made ragged, as by other hands and rougher sensors; and its palm misjudged."""
+    outline, reaching = seen.candidate.outline, seen.hand.is_reaching
+    level_mm, places = np.median(outline[:, 3]), outline[:, :2]
+    tangents = np.roll(places, 2, axis=0) - np.roll(places, -2, axis=0)
+    normals = tangents[:, ::-1] * (-0.1, 0.1)
+    for _ in range(1 if reaching else WARPS):
         stretch = np.eye(2) + rng.normal(0, [[0.06, 0.06], [0.03, 0.06]])
-        waves, phases = rng.normal(0, 0.14, (2, 6)), rng.uniform(0, 7, 6)
-        warped = outline.copy()
-        ripples = np.sin(outline[:, :2] @ waves + phases) @ rng.normal(0, rng.uniform(0, 1.0), (6, 2))
-        warped[:, :2] = outline[:, :2] @ stretch + ripples
-        warped[:, 3] = (
-            level_mm
-            + (outline[:, 3] - level_mm) * rng.uniform(0.3, 1.3)
-            + outline[:, :2] @ rng.normal(0, 0.15, 2)
-            + 6 * ripples[:, 0]
+        waves = np.sin(
+            places @ rng.normal(0, [0.03, 0.03, 0.14, 0.14, 0.14, 0.14, 0.3, 0.3], (2, 8)) + 7 * rng.random(8)
         )
+        ripples = waves @ rng.normal(0, rng.uniform(0, 0.9), (8, 3))
+        warped = outline.copy()
+        if not reaching:  # a steep finger is short from above, and only its heights tell it from a stub
+            warped[:, :2] += _stub(rng, places, seen.candidate.palm) if rng.random() < 0.4 else 0.0
+            warped[:, 3] = level_mm + (outline[:, 3] - level_mm) * rng.uniform(0.2, 1.4)
+            warped[:, 3] += places @ rng.normal(0, 0.2, 2) + 6 * ripples[:, 0]
+        swelling = normals * (rng.normal(0, 0.8) + 0.6 * ripples[:, 2:])
+        warped[:, :2] = warped[:, :2] @ stretch + ripples[:, :2] + swelling
         palm = find_palm(warped)
         if SMALLEST_PALM_MM < palm.radius_mm < LARGEST_PALM_MM:
-            points, tops, features = find_peaks(warped, palm)
-            yield features, _shares(points[tops], palm, ends_mm @ stretch)
+            y, turn, wrist = rng.normal((0, 0, 1), (3.0, 0.08, 0.08)).tolist()
+            palm = palm._replace(y=palm.y + y, turn=palm.turn + turn, wrist_radius_mm=palm.wrist_radius_mm * wrist)
+            yield warped, palm, seen.ends_mm @ stretch
 
 
-def _tips(
-    view: View, candidate: Candidate, fingers: Floats, hand: VariedHand, ends_mm: Floats
-) -> tuple[Image, Image, Image]:
-    places, features = heights.locate(view, candidate.frame, candidate.palm, fingers, candidate.limb[HEIGHT])
+def _stub(rng: np.random.Generator, places: Floats, palm: Palm) -> Floats:
+    """How each point moves if something too short for a finger sticks out from the front of the palm."""
+    spokes = places - (palm.x, palm.y)
+    reaches_mm = np.hypot(*spokes.T)
+    front = np.flatnonzero(spokes[:, 1] > 0.6 * reaches_mm)
+    at = rng.choice(front) if len(front) else 0
+    length_mm = np.clip(STUB_REACH * palm.radius_mm - reaches_mm[at], 0.0, rng.uniform(*STUB_MM))
+    profile = np.exp(-(abs((np.arange(len(places)) - at) * SPACING_MM / rng.uniform(6, 12)) ** 3))
+    return np.outer(length_mm * profile, (spokes[at] / reaches_mm[at] + (0, 1)) / 2)
+
+
+def _tips(view: View, candidate: Candidate, hand: VariedHand, ends_mm: Floats) -> tuple[Image, Image, Image]:
+    palm = candidate.palm
+    points, tops, _ = peaks.find_peaks(candidate.outline, palm)
+    fingers = peaks.place_fingers(points, tops, _shares(points[tops], palm, ends_mm), len(ends_mm), palm)
+    places, features = heights.locate(view, candidate.frame, palm, fingers, candidate.limb[HEIGHT])
     places, misses_mm = places[2:], np.linalg.norm(fingers[:, None, :2] - ends_mm, axis=-1)
     joints, tips = hand.last_bones[misses_mm.argmin(axis=1)].transpose(1, 0, 2)
     toward = places[:, heights.TOWARD_X] + 1j * places[:, heights.TOWARD_Y]
@@ -118,5 +187,5 @@ def _tips(
     lengths_mm = [offsets.real, -offsets.imag, tips[:, 2] + tips[:, 3] - rough_mm, gaps_mm - rough_mm]
     descents = (joints[:, 2] - tips[:, 2]) / np.linalg.norm(joints[:, :3] - tips[:, :3], axis=1)
     corrections = np.column_stack([*np.divide(lengths_mm, heights.UNIT_MM), descents])
-    found = misses_mm.min(axis=1) < 20
+    found = misses_mm.min(axis=1) < SAME_TIP_MM
     return features[found], corrections[found].astype(np.float32), gaps_mm[found].astype(np.float32)

@@ -7,27 +7,22 @@ from itertools import pairwise
 import numpy as np
 
 from overhand_nodes.vision.arrays import Image, Indices
-from overhand_nodes.vision.heights import GAP
-from overhand_nodes.vision.network import Networks, Perceptron, softmax
-from overhand_nodes.vision.training.examples import Examples
+from overhand_nodes.vision.heights import DOUBT, GAP
+from overhand_nodes.vision.network import Perceptron, softmax
+from overhand_nodes.vision.training.examples import CountExamples, TipExamples
 
-PEAK_WIDTHS, COUNT_WIDTHS, TIP_WIDTHS = (96, 64, 32), (48, 6), (128, 64, 48, 5)
-BATCH, RATE, DECAY = 256, 3e-3, 0.05
-FEATURE_NOISE = 0.06  # in standard deviations
+PEAK_WIDTHS, COUNT_WIDTHS, TIP_WIDTHS = (96, 64, 32), (48, 6), (128, 96, 64, DOUBT + 1)
+BATCH, RATE, DECAY = 256, 3e-3, 0.06
+FEATURE_NOISE = 0.15  # in standard deviations
 NEAR_MM = 30.0  # a tip this near to the table matters most
 OUTLIER = 0.3  # a tip's error counts by its square up to here, and by its size beyond
 
 
-def fit(examples: Examples, rng: np.random.Generator, epochs: int) -> Networks:
-    return Networks(*_fit_counting(examples, rng, epochs), _fit_tips(examples, rng, 3 * epochs))
-
-
-def _fit_counting(examples: Examples, rng: np.random.Generator, epochs: int) -> tuple[Perceptron, Perceptron]:
+def fit_counting(examples: CountExamples, rng: np.random.Generator, epochs: int) -> tuple[Perceptron, Perceptron]:
     """By the counts' cross-entropy and the shares' squared error."""
-    features, sizes = _Standardised(examples.peak_features), examples.sizes
+    features, sizes = _Standardised(examples.features), examples.sizes
     peak, count = untrained(rng, features.width, *PEAK_WIDTHS), untrained(rng, PEAK_WIDTHS[-1], *COUNT_WIDTHS)
-    firsts = np.cumsum(sizes) - sizes
-    totals = np.eye(6, dtype=np.float32)[np.add.reduceat(examples.shares, firsts).astype(int)]
+    firsts, totals = examples.starts, np.eye(6, dtype=np.float32)[examples.counts]
     noise = FEATURE_NOISE * rng.standard_normal((BATCH * 64, features.width), np.float32)
 
     def slopes(hands: Indices) -> list[Image]:
@@ -45,16 +40,19 @@ def _fit_counting(examples: Examples, rng: np.random.Generator, epochs: int) -> 
     return features.fold_into(peak), count
 
 
-def _fit_tips(examples: Examples, rng: np.random.Generator, epochs: int) -> Perceptron:
-    features = _Standardised(examples.tip_features)
+def fit_tips(examples: TipExamples, rng: np.random.Generator, epochs: int) -> Perceptron:
+    """The doubt learns the size of the gap's own error."""
+    features = _Standardised(examples.features)
     tip = untrained(rng, features.width, *TIP_WIDTHS)
-    weights = np.ones_like(examples.corrections)
-    weights[examples.gaps_mm < NEAR_MM, GAP] = 4
+    weights = np.full((len(examples.gaps_mm), DOUBT + 1), 0.4, np.float32)
+    weights[:, GAP], weights[:, DOUBT] = np.where(examples.gaps_mm < NEAR_MM, 4, 1), 1
 
     def slopes(rows: Indices) -> list[Image]:
         seen = tip.activations(features.values[rows])
-        errors = np.clip(seen[-1] - examples.corrections[rows], -OUTLIER, OUTLIER)
-        return backpropagate(tip, seen, weights[rows] * errors)[0]
+        errors = seen[-1].copy()
+        errors[:, :DOUBT] -= examples.corrections[rows]
+        errors[:, DOUBT] -= abs(errors[:, GAP])
+        return backpropagate(tip, seen, weights[rows] * np.clip(errors, -OUTLIER, OUTLIER))[0]
 
     descend(tip.layers, slopes, len(weights), epochs, rng)
     return features.fold_into(tip)
