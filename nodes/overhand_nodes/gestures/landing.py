@@ -1,6 +1,7 @@
 """How a hand came down: a tap strikes the table, while a hand that is laid down slows as it nears it."""
 
 from collections import deque
+from collections.abc import Callable
 from itertools import pairwise
 
 from overhand_nodes.gestures.sample import SURE, Sample
@@ -30,8 +31,13 @@ class Landing:
 
     def showed_fingers(self, down_s: float, up_s: float) -> bool:
         """Whether one or two fingers were clearly out round a contact. A slack hand seems so now and then."""
-        around = [each for each in self._samples if down_s - FALL_S <= each.time_s <= up_s]
-        return 2 * sum(each.pose in ("one", "two") and each.confidence >= SURE for each in around) > len(around)
+        return self._mostly(lambda each: each.pose in ("one", "two") and each.confidence >= SURE, down_s, up_s)
+
+    def was_clear(self, down_s: float, up_s: float) -> bool:
+        """Whether it was plainly a hand throughout. Part of an arm may pass for one briefly, and jumps about."""
+        return self._samples[0].time_s <= down_s - FALL_S and self._mostly(
+            lambda each: each.confidence >= SURE or each.pose == "open" or each.is_flat, down_s, up_s
+        )
 
     def struck(self, down_s: float) -> bool:
         """Whether the palm came down sharply for the contact that began then."""
@@ -54,6 +60,10 @@ class Landing:
         if not (fell and rose and low.aim and self.showed_fingers(low.time_s, low.time_s)):
             return None
         return min(tip.z for tip in low.aim)
+
+    def _mostly(self, holds: Callable[[Sample], bool], down_s: float, up_s: float) -> bool:
+        around = [each for each in self._samples if down_s - FALL_S <= each.time_s <= up_s]
+        return 2 * sum(map(holds, around)) > len(around)
 
     def _highest_mm(self, until_s: float, seconds: float) -> float:
         from_s = until_s - seconds

@@ -20,8 +20,9 @@ TURNING_MM_S = 170.0
 TURN_S = 0.2
 #: A palm's reading wavers by this much. A hand that gains no more in the time given has stopped.
 WAVER_MM, STOPPED_S = 16.0, 0.3
-#: A palm that seems faster than this has been mistaken for another part of the arm.
-LEAP_MM_S = 2300.0
+#: A palm that seems faster than this, or that makes this share of a stroke between two sightings,
+#: has been mistaken for another part of the arm.
+LEAP_MM_S, LEAP_SHARE = 2300.0, 0.65
 #: Movements this far from the ideal direction are followed, so that a near miss can be explained.
 FOLLOWED_DEG = 60.0
 #: The open hand must be seen for this share of the stroke.
@@ -42,6 +43,7 @@ class Stroke:
     moving_s: float = 0.0
     slowed: bool = False
     leapt: bool = False
+    longest_step_mm: float = 0.0
 
     @property
     def length_mm(self) -> float:
@@ -121,9 +123,10 @@ class Stroking(Machine):
             stroke.mark, stroke.slowed = sample, False
         stroke.moving_s += sample.elapsed_s
         stroke.posed_s += sample.elapsed_s * self._is_posed(sample)
-        stroke.leapt |= any(
-            b.palm_now.across_to(a.palm_now) > LEAP_MM_S * b.elapsed_s for a, b in pairwise(self._recent)
-        )
+        for before, after in pairwise(self._recent):
+            step_mm = before.palm_now.across_to(after.palm_now)
+            stroke.leapt |= step_mm > LEAP_MM_S * after.elapsed_s
+            stroke.longest_step_mm = max(stroke.longest_step_mm, step_mm)
 
     def _along(self, point: Point) -> float:
         angle = math.radians(self._direction_deg)
@@ -139,7 +142,7 @@ class Stroking(Machine):
 
     def _fault(self, stroke: Stroke) -> str | None:
         start, end, limits = stroke.start, stroke.end, self.limits
-        if stroke.leapt:
+        if stroke.leapt or stroke.longest_step_mm > LEAP_SHARE * max(stroke.length_mm, limits.stroke_mm):
             return "the palm's position jumped"
         if (farthest_mm := max(start.from_seat_mm, end.from_seat_mm)) > limits.reach_mm:
             return f"{farthest_mm:.0f} mm from the seat"

@@ -148,6 +148,8 @@ class Tapping(Machine):
             return None
         if rested:
             return None if whole_hand else Verdict("tap", "the finger stayed on the table")
+        if not self._landing.was_clear(first.time_s, sample.time_s):
+            return Verdict("tap", "the hand was not seen clearly")
         if whole_hand and not self._landing.struck(first.time_s):
             return Verdict("tap", "the hand came down too gently")
         if first.time_s <= self._ignore_until_s:

@@ -157,6 +157,8 @@ SEQUENCES = {
     "a hand laid down briefly": (lambda m: m.enter("open").move(0.6, (0, 0, 12)).hold(0.2), []),
     "a tap with the whole hand": (lambda m: m.enter("open").move(0.15, (0, 0, 12)).move(0.15, (0, 0, 60)), ["hit"]),
     "a palm that jumps": (lambda m: m.enter("open").hold(1).move(0.03, (0, -110, 100)).hold(1), []),
+    "a palm that jumps unseen": (lambda m: m.enter("open").hold(1).hide(0.13).move(0, (0, -110, 100)).hold(1), []),
+    "a ghost that bobs": (lambda m: m.move(0, (0, 0, 95), "tap").tap(0).hide(1), []),
     "a flat hand counted short": (lambda m: m.enter("two together").move(0.4, (150, 0, 100)).hold(0.4), ["stand"]),
     "three fingers": (lambda m: m.enter("three").hold(3), []),
     "a point that is thought better of": (lambda m: m.enter("point").move(0.4, (0, -140, 100), "fist").hold(1), []),
@@ -204,7 +206,7 @@ def test_near_the_table_a_pose_must_be_sure(height_mm, expected):
     assert actions(mime) == expected
 
 
-@pytest.mark.parametrize("gesture", [point, vee, bet])
+@pytest.mark.parametrize("gesture", [point, vee, bet, tap])
 def test_an_unconfident_pose_does_nothing(gesture):
     mime = gesture(Mime())
     mime.frames = [replace(hand, confidence=0.55) for hand in mime.frames]

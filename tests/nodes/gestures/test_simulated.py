@@ -25,6 +25,20 @@ def test_idle_hands_glasses_and_drift_give_no_action():
         assert sum(state.in_reach for message in table.bench.sent("seats") for state in message.seats) > 600
 
 
+def test_hands_that_are_laid_down_and_taken_straight_back_do_not_hit():
+    rng = np.random.default_rng(0)
+    with simulated_table(Rig(), seed=0) as table:
+        people = {seat: table.person_at(seat, Style.random(rng), rng) for seat in table.seats}
+        for person in people.values():
+            for _ in range(3):
+                performances.go(person, person.posed(person.seat_mm, poses.RELAXED, 70))
+                person.move(person.goal.with_clearance(performances.PRESSED_MM), 0.6)
+                person.wait(0.05)
+            performances.withdraw(person)
+        assert table.watch(people) == []
+        assert sum(attempt.gesture == "tap" for attempt in table.bench.sent("attempts")) >= 4
+
+
 def test_the_basic_fields_from_convexity_are_enough():
     with simulated_table(Rig(1100), seed=0, vision="convexity") as table:
         person = table.person_at(2, Style(sloppiness=0), np.random.default_rng(0))
