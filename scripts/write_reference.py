@@ -51,7 +51,11 @@ def commands(command: Any, words: str) -> Iterator[str]:
             yield from commands(part, f"{words} {name}")
         return
     shown = [each for each in command.params if not each.hidden]
-    arguments = [each.metavar or each.name.upper() for each in shown if each.param_type_name == "argument"]
+    arguments = [
+        ("{}" if each.required else "[{}]").format(each.metavar or each.name.upper())
+        for each in shown
+        if each.param_type_name == "argument"
+    ]
     yield f"### `{' '.join([words, *arguments])}`\n"
     yield " ".join(command.help.split()) + "\n"
     if options := [each for each in shown if each.param_type_name == "option"]:

@@ -17,6 +17,8 @@ class Key(Message):
 
 
 class Mouse(Message):
+    """The mouse moved, clicked or scrolled in a window."""
+
     always_optional = True
     kind: Literal["move", "press", "release", "scroll"]
     position: Vec2  # in the picture: (0, 0) is the top left and (1, 1) the bottom right

@@ -1,5 +1,7 @@
 """The ways in which a command ends early, each with its exit status and none with a traceback."""
 
+import re
+
 
 class Exit(Exception):
     """Ends the command with a plain message."""
@@ -25,9 +27,14 @@ class UserError(Exit):
     status = 2
 
 
+def install_advice(extra: str) -> str:
+    from importlib import metadata
+
+    wanted = [each for each in metadata.requires("overhand") or () if re.search(f"extra == .{extra}.", each)]
+    packages = " ".join(f'"{each.partition(";")[0].strip()}"' for each in wanted)
+    return f"Run `uv sync --inexact --extra {extra}` in a clone, or else `pip install {packages}`"
+
+
 def missing_extra(feature: str, extra: str) -> Fatal:
     """The error for a feature whose optional dependency is not installed."""
-    return Fatal(
-        f"{feature} needs overhand's '{extra}' extra. In overhand's folder, run `uv sync --extra {extra}` "
-        f'or `pip install ".[{extra}]"`.'
-    )
+    return Fatal(f"{feature} needs overhand's '{extra}' extra. {install_advice(extra)}.")

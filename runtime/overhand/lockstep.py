@@ -44,11 +44,13 @@ class Lockstep:
         self._down_until_ns: dict[str, int] = {}
         self._changes = {name: deque(c for c in changes if c.node == name) for name in graph.nodes}
 
-    def start(self, at_ns: int = 0, primers: Sequence[Packet] | None = None) -> None:
-        """Set the nodes up. `primers` are the latched messages from before a start in the middle of a run."""
-        self.now_ns = at_ns
+    def set_up(self) -> None:
         for node in self._graph.in_flow_order():
             self.runners[node.name] = self._set_up(node)
+
+    def start(self, at_ns: int = 0, primers: Sequence[Packet] | None = None) -> None:
+        """`primers` are the latched messages from before a start in the middle of a run."""
+        self.now_ns = at_ns
         self._inner.extend(primers or ())
         for name, runner in self.runners.items():
             self.busy = name

@@ -77,7 +77,7 @@ class Node:
     _devices: list[tuple[Generator[Any, None, None], Callable[[Any], None]]]
 
     def check_parameters(self) -> None:
-        """Raise `UserError` for values that do not go together. `overhand check` calls this with nothing else set."""
+        """Raise `UserError` for values that do not go together. `overhand check` calls this, with no `context`."""
 
     def setup(self) -> None:
         """Prepare to run. Import heavy libraries and warm them up here: the clock has not started."""

@@ -13,7 +13,7 @@ from overhand.changes import CHANGES
 from overhand.codec import encode
 from overhand.errors import Exit, Fatal, Finished
 from overhand.lockstep import Lockstep
-from overhand.message import Header, Packet
+from overhand.message import Header, Packet, Topic
 from overhand.node import Role
 from overhand.plan import Plan
 from overhand.recording.format import Stored, unpacked
@@ -27,7 +27,7 @@ FLUSH_S = 0.5
 
 def run_offline(
     plan: Plan,
-    writer: Writer | None,
+    open_writer: Callable[[], Writer | None],
     *,
     topics: Collection[str] | None = None,
     start_ns: int = 0,
@@ -39,19 +39,18 @@ def run_offline(
     graph = plan.graph if plan.options.captures else plan.graph.without(Role.WINDOW)
     played = {name: topic for name, topic in plan.played.items() if name in graph.subscribed}
     known = played | graph.published | ({CHANGES.name: CHANGES} if plan.changes else {})
-    output = _Output(writer, {name for name in known if topics is None or name in topics})
-    for name, topic in known.items():
-        if writer and name in output.topics:
-            writer.declare(topic)
-    for seq, change in enumerate(plan.changes):
-        time_ns = max(change.first_ns, start_ns)
-        output.send(encode(CHANGES.name, Header("launcher", seq, time_ns, time_ns), change))
-
+    output = _Output()
     with tempfile.TemporaryDirectory(prefix="overhand-", ignore_cleanup_errors=True) as scratch:
         home = plan.prepare_home(Path(scratch))
         engine = Lockstep(graph, lambda node: plan.context(node, home, realtime=False), output.send, plan.changes)
         try:
             with suppress(Finished), engine:
+                engine.set_up()
+                if writer := open_writer():  # only now, so that a run that fails to start replaces no file
+                    output.open(writer, [topic for name, topic in known.items() if topics is None or name in topics])
+                for seq, change in enumerate(plan.changes):
+                    time_ns = max(change.first_ns, start_ns)
+                    output.send(encode(CHANGES.name, Header("launcher", seq, time_ns, time_ns), change))
                 if plan.feed:
                     primers = [each for each in plan.feed.recording.latched_before(start_ns) if each.topic in known]
                     for message in primers:
@@ -85,10 +84,16 @@ def run_offline(
 
 
 class _Output:
-    def __init__(self, writer: Writer | None, topics: set[str]) -> None:
-        self._writer, self.topics = writer, topics if writer else set()
+    def __init__(self) -> None:
+        self._writer: Writer | None = None
+        self.topics: set[str] = set()
         self._flushed_s = time.monotonic()
         self.failure: OSError | None = None
+
+    def open(self, writer: Writer, topics: list[Topic]) -> None:
+        self._writer, self.topics = writer, {topic.name for topic in topics}
+        for topic in topics:
+            writer.declare(topic)
 
     def send(self, packet: Packet) -> None:
         if packet.topic in self.topics:

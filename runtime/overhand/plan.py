@@ -64,8 +64,8 @@ class Plan:
             else {}
         )
 
-    def manifest(self, start_ns: int = 0, end_ns: int = MAX_TIME_NS) -> Manifest:
-        return Manifest.of(self.graph, self.seed, start_ns, end_ns)
+    def manifest(self, start_ns: int = 0, end_ns: int = MAX_TIME_NS, *, is_live: bool = False) -> Manifest:
+        return Manifest.of(self.graph, self.seed, start_ns, end_ns, is_live=is_live)
 
     def prepare_home(self, scratch_folder: Path) -> Path:
         if not self.scratch:
@@ -125,6 +125,26 @@ def plan_rerun(
             log.warning("%s has no effect, as this rerun does not run '%s'", option, node)
     changes = [] if name else _recorded_changes(recording, recorded, drafts, graph, options, start_ns)
     return _replay(graph, options, recording, changes, left_out)
+
+
+def without_changes(recording: Recording, options: Options, start_ns: int) -> Options | None:
+    """The options less what they change: they still name the recorded files and paths. None if that is all of them."""
+    recorded = manifest_at(recording, start_ns).nodes
+
+    def repeats(option: str) -> bool:
+        target, _, value = option.partition("=")
+        node, _, parameter = target.partition(".")
+        if not (spec := recorded.get(names.find(node, recorded) or "")):
+            return False
+        if not parameter:
+            has_moved = plugins.is_file_type(spec.use) and not Path(spec.use.rpartition(":")[0]).exists()
+            return _same_file_name(value, spec.use) if has_moved else plugins.locate(value, Path()) == spec.use
+        return spec.params.get(names.find(parameter, spec.params) or "") in (value, str(Path(value).absolute()))
+
+    use, set_ = (list(filter(repeats, each)) for each in (options.use, options.set))
+    if len(use) + len(set_) == len(options.use) + len(options.set):
+        return None
+    return Options(use, set_, options.allow, options.seed)
 
 
 def _replay(

@@ -9,6 +9,7 @@ from overhand.codec import BadMessage, Decoder, encode
 from overhand.graph.model import GraphNode
 from overhand.message import Delivery, Header, Message, Packet
 from overhand.node import Context, Node, Output
+from overhand.node_files import neighbours
 
 NEVER = 2**63
 
@@ -38,6 +39,8 @@ class Runner:
         self, placed: GraphNode, context: Context, publish: Callable[[Packet], None], now_ns: Callable[[], int]
     ) -> None:
         self.placed, self._publish, self._now_ns = placed, publish, now_ns
+        self._folder = placed.folder
+        neighbours.enter(self._folder)
         self._interface = interface = placed.interface
         self.sent: dict[str, int] = {}  # topic: the next sequence number
         self.latched_outputs: dict[str, Packet] = {}
@@ -48,7 +51,7 @@ class Runner:
         self._latched_topics = {t.name for t in placed.inputs.values() if t.delivery is Delivery.LATCHED}
 
         self.node = node = placed.build()
-        node.node_name, node.context, node.origin_ns, node._devices = placed.name, context, 0, []
+        node.context, node.origin_ns, node._devices = context, 0, []
         self._outputs: dict[str, Output[Any]] = {port: Output(partial(self._send, port)) for port in interface.outputs}
         for port, output in self._outputs.items():
             setattr(node, port, output)
@@ -104,6 +107,7 @@ class Runner:
     def call(self, origin_ns: int, handler: Callable[..., None], *arguments: Any) -> None:
         self.node.origin_ns = origin_ns
         self.last_origin_ns = max(self.last_origin_ns, origin_ns)
+        neighbours.enter(self._folder)
         handler(*arguments)
 
     @property

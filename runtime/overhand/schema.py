@@ -40,7 +40,7 @@ def mismatch(sent: Topic, wanted: Topic) -> str | None:
     try:
         schemas = json.loads(sent.schema), json.loads(wanted.schema)
         if sent.type != wanted.type and wanted.type not in schemas[0].get("extends", ()):
-            return f"{sent.type} is not {wanted.type}"
+            return "they are different types"
         return _Comparison(*schemas).difference(*schemas, wanted.type)
     except (ValueError, KeyError, TypeError, AttributeError, RecursionError):
         return f"the schema of {sent.type} is damaged"

@@ -30,6 +30,7 @@ class Bench:
         self._seq = 0
 
     def __enter__(self) -> "Bench":
+        self._engine.set_up()
         self._engine.start()
         return self
 

@@ -15,10 +15,16 @@ from overhand.errors import UserError
 MAX_BYTES = 2**20
 MAX_VALUES = 100_000  # once aliases are expanded
 MAX_DEPTH = 32
+#: Text copied from a web page has these for spaces. They are kept in quotes and between words.
+_NO_BREAK_SPACE = re.compile(r"""("[^"\n]*"|'[^'\n]*')|(?<!\w)\xa0|\xa0(?!\w)""")
 
 
 class _Loader(yaml.SafeLoader):
     """Reads numbers as people mean them: 010 is ten, 1e-3 is a number, and 1:30 or a date is text."""
+
+    def __init__(self, content: bytes | str) -> None:
+        super().__init__(content)
+        self.buffer = _NO_BREAK_SPACE.sub(lambda found: found[1] or " ", self.buffer)
 
     def construct_number(self, node: yaml.ScalarNode) -> Any:
         text = node.value.replace("_", "")
@@ -147,9 +153,6 @@ def _parse(content: bytes | str, source: str, folder: Path, first_line: int | No
         mark = error.problem_mark
         place = f"{source}:{mark.line + 1}" if mark and first_line else source
         problem = "a tab is not allowed here; use spaces" if "'\\t'" in str(error.problem) else error.problem
-        if mark and (odd := (mark.buffer or "").find("\xa0")) >= 0 and first_line:
-            line = (mark.buffer or "").count("\n", 0, odd) + 1
-            problem = f"{problem}. Line {line} has a no-break space, as web pages do; type a plain one"
         began = error.context_mark
         context = f" ({error.context}, from line {began.line + 1})" if began and first_line else ""
         raise UserError(f"{place}: not valid YAML: {problem}{context}") from None

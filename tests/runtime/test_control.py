@@ -113,6 +113,7 @@ def test_a_shadow_reports_disagreements_and_changes_nothing(overhand, tmp_path):
 def test_looking_inside(overhand, tmp_path):
     with Launched(tmp_path, "chain.yaml", "--record", "run.mcap") as run:
         run.wait_for_more("sum", "total", 30)
+        assert "written twice" in overhand("record", "run.mcap", "--force", status=2).stderr
         assert "LATENCY" in (table := overhand("ps").stdout) and "Recording run.mcap" in table
         scale = json.loads(overhand("ps", "--json").stdout)[1]
         assert scale["in_hz"]["counts"] > 0 and scale["latency_ms"] > 0 and scale["memory_mb"] > 10

@@ -36,7 +36,7 @@ MISTAKES = {
     "wrong choice": (ON_CHAIN + "  scale: {params: {mode: rol}}", 3, "did you mean 'roll'"),
     "wrong restart": (ON_CHAIN + "  scale: {restart: nevr}", 3, "did you mean 'never'"),
     "unknown port": (ON_CHAIN + "  scale: {remap: {count: x}}", 3, "did you mean 'counts'"),
-    "mismatched type": (ON_CHAIN + "  scale:\n    remap: {counts: frames}", 4, "Frame is not Count"),
+    "mismatched type": (ON_CHAIN + "  scale:\n    remap: {counts: frames}", 4, "has it as Frame"),
     "two types on a topic": (ON_CHAIN + "  sum: {remap: {total: frames}}", 3, "remap one of them"),
     "unpublished input": (ON_CHAIN + "  scale: {remap: {counts: cuonts}}", 3, "did you mean 'counts'"),
     "misspelt override": (ON_CHAIN + "  scael: {params: {factor: 2}}", 3, "did you mean 'scale'"),
@@ -50,7 +50,6 @@ MISTAKES = {
     "no such address": ("include: chain.yaml\nhosts: {far: '300.1.1.1:7447'}", 2, "IP address"),
     "no such port": ("include: chain.yaml\nhosts: {far: '127.0.0.1:70000'}", 2, "IP address"),
     "values that clash": ("include: demo\nnodes:\n  game:\n    params:\n      min_bet: 500", 5, "below min_bet"),
-    "no-break space": ("include:\xa0chain.yaml\nnodes: {}", 2, "Line 1 has a no-break space"),
     "tab": (ON_CHAIN + "\tscale: {}", 3, "tab"),
     "empty": ("", 1, "no nodes"),
 }
@@ -119,6 +118,11 @@ def test_a_file_saved_on_windows_reads_the_same(load, encoding):
     clean = load(ON_CHAIN + "  scale: {params: {factor: 2, label: é, log_to: null}}")
     text = "Include: chain.yaml\r\nNODES:\r\n  Scale: {Params: {Factor: 2, label: é, log-to: null}}\r\n"
     assert load(text.encode(encoding)).nodes["scale"].spec == clean.nodes["scale"].spec
+
+
+def test_a_file_copied_from_a_web_page_reads_the_same(load):
+    text = ON_CHAIN + "  scale: {params: {factor: 2, label: 'a, b'}}  # why"
+    assert load(text.replace(" ", "\xa0")).nodes["scale"].spec.params == {"factor": 2, "label": "a,\xa0b"}
 
 
 def test_oversized_files_are_refused(load, tmp_path):

@@ -37,7 +37,7 @@ def test_a_slow_consumer_gets_the_newest_frame_intact_and_its_drops_are_counted(
     assert [frame.seq for frame in frames] == list(range(len(frames)))  # the recorder keeps them all
     assert all(each["value"] == each["number"] for each in fields(tmp_path / "run.mcap", "seen"))
     # The frame taken up after a result is from when that result was sent, not from the head of a queue.
-    assert min(seen[n].stamp_ns - seen[n + 1].origin_ns for n in (0, 1)) < 0.3e9
+    assert max(seen[n].stamp_ns - seen[n + 1].origin_ns for n in (0, 1)) < 0.5e9
 
 
 def test_each_node_has_a_process_and_runs_do_not_hear_each_other(overhand, tmp_path):

@@ -28,6 +28,7 @@ from toys import Count
         ("class N(Node):\n hz: float = 0\n @every(hz='hz')\n def tick(self): ...", "above zero"),
         ("class M(Message):\n delivery: Delivery = Delivery.LATCHED\nclass N(Node):\n out: Output[M]", "no annotation"),
         ("class M(Message):\n where: Path\nclass N(Node):\n out: Output[M]", "cannot hold"),
+        ("class N(Node):\n def check_parameters(self): 1 / 0", "ZeroDivisionError"),
         ("sys.exit(0)", "mine.py:6 cannot be imported"),
     ],
 )
@@ -43,6 +44,16 @@ def test_lockstep_names_the_node_that_failed(overhand, tmp_path, method):
     (tmp_path / "mine.py").write_text(f"{HEAD}class N(Node):\n {method}")
     done = overhand("launch", "chain.yaml", "--use", "sum=mine.py:N", "--lockstep", "--duration", 0.1, status=1)
     assert "'sum' crashed" in done.stderr
+
+
+def test_in_one_process_each_node_file_imports_its_own_neighbour_even_late(overhand, tmp_path):
+    for name in "pq":
+        (tmp_path / name).mkdir()
+        (tmp_path / name / "helper.py").write_text(f"NAME = {name!r}")
+        late = " def setup(self):\n  import helper; self.log.info(helper.NAME)\n"
+        (tmp_path / name / "n.py").write_text(f"from overhand import *\nclass N(Node):\n{late}")
+    (tmp_path / "pq.yaml").write_text("nodes: {p: {use: 'p/n.py:N'}, q: {use: 'q/n.py:N'}}")
+    assert overhand("launch", "pq.yaml", "--lockstep").stdout == "[p] p\n[q] q\n"
 
 
 def test_an_override_keeps_its_timer(bench):

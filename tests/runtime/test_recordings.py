@@ -172,6 +172,21 @@ def test_rerun_diff_says_what_changed(overhand, recorded):
     assert json.loads(overhand("rerun", *changed, "--json", "--tolerance", 0.001).stdout)["same"]
 
 
+def test_a_diff_of_a_cut_shows_only_what_the_change_does(overhand, recorded):
+    overhand("cut", recorded, "--start", 2, "--end", 3, "-o", "cut.mcap")
+    assert "start afresh" in overhand("rerun", "cut.mcap", *NAMED_AGAIN, "--diff", status=1).stderr  # as its rng does
+    overhand("rerun", "cut.mcap", *NAMED_AGAIN, "--set", "scale.label=harmless", "--diff")
+
+
+def test_no_file_is_lost_to_a_launch_that_fails_or_names_it_twice(overhand, recorded, tmp_path):
+    before = recorded.read_bytes()
+    launch = ["launch", "chain.yaml", "--lockstep", "--duration", 1, "--force", "--record"]
+    overhand(*launch, recorded, "--set", "sum.step=-1", status=2)
+    assert recorded.read_bytes() == before
+    assert "also the input" in overhand(*launch, "chain.yaml", status=2).stderr
+    assert "already a recording" in overhand("import", recorded, "-o", "b.mcap", status=2).stderr
+
+
 def test_a_rerun_says_which_options_have_no_effect(overhand, recorded):
     done = overhand("rerun", recorded, *NAMED_AGAIN, "--only", "sum", "--set", "scale.factor=2")
     assert "scale.factor=2 has no effect" in done.stderr

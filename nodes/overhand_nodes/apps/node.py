@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from overhand import Node, Output, every, optional
+from overhand import Node, Output, every, names, optional
 from overhand.errors import UserError
 from overhand.node import ReadOnlyPath
 from overhand_messages.controls import Key, Mouse
@@ -11,7 +11,7 @@ from overhand_messages.physics import PhysicsControl
 from overhand_messages.scene import Scene, Unreadable
 from overhand_messages.sound import Sound, Volume
 from overhand_nodes.apps import settings
-from overhand_nodes.apps.app import Session
+from overhand_nodes.apps.app import Session, find_apps
 from overhand_nodes.apps.director import Director
 
 SAMPLES = Path(__file__).with_name("samples")
@@ -31,6 +31,12 @@ class Apps(Node):
     sound: Output[Sound]
     volume: Output[Volume]
 
+    def check_parameters(self) -> None:
+        if self.start not in (scenes := find_apps()):
+            raise UserError(f"there is no scene '{self.start}' to start in; {names.suggest(self.start, scenes)}")
+        self._folder("pictures", self.pictures)
+        self._folder("books", self.books)
+
     def setup(self) -> None:
         from overhand_nodes.apps.media.album import Album
         from overhand_nodes.apps.media.shelf import Shelf
@@ -41,8 +47,6 @@ class Apps(Node):
         self._announced: settings.Settings | None = None
         self._session = Session(self.context.home, album, shelf, self._saved, self.sound.send, self._warn, self.start)
         self._director = Director(self._session)
-        if self.start not in self._director.apps:
-            raise UserError(f"there is no scene '{self.start}': choose from {', '.join(self._director.apps)}")
 
     def resume(self, *, crashed: bool) -> None:
         """After a crash it opens the menu, as the scene may have been the cause."""

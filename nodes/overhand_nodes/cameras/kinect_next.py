@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from overhand.errors import install_advice
 from overhand_messages import Camera, Depth
 from overhand_nodes.cameras.driver import (
     KINECT_RUNTIME,
@@ -18,7 +19,7 @@ class KinectNext:
     name = "Kinect v2"
 
     def __init__(self, wish: Wish) -> None:
-        self._sdk = sdk = load("kinect_next", "Run `uv sync --extra kinect-next`")
+        self._sdk = sdk = load("kinect_next", install_advice("kinect-next"))
         try:
             self._sensor = sdk.KinectSensor(sdk.StreamType.DEPTH)
         except sdk.KinectError as error:

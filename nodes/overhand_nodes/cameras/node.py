@@ -15,10 +15,10 @@ class DepthCamera(Node):
 
     role = Role.DEVICE
 
-    driver: DriverName = "auto"
+    driver: DriverName = "auto"  # which one to use; `auto` tries each
     serial: str = ""  # which RealSense, if there are several
     width: Annotated[int, Meta(ge=0)] = 0  # of a RealSense's image; 0 is its default
-    height: Annotated[int, Meta(ge=0)] = 0
+    height: Annotated[int, Meta(ge=0)] = 0  # likewise
     depth: Output[Depth]
 
     def setup(self) -> None:

@@ -14,7 +14,7 @@ from overhand_nodes.cameras.driver import KINECT_RUNTIME, NotInstalled, Wish, aw
 #: Each package, and its module of COM declarations.
 PACKAGES = {"pykinect2024": "PyKinect2024", "pykinect2": "PyKinectV2"}
 DEPTH_SOURCE = 8
-CURE = "Run `uv sync` in overhand's folder, or `pip install pykinect2`"
+CURE = "Run `pip install pykinect2` where overhand is installed"
 
 
 class PyKinect:

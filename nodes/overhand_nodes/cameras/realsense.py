@@ -5,10 +5,11 @@ from typing import Any
 
 import numpy as np
 
+from overhand.errors import install_advice
 from overhand_messages import Camera, Depth
 from overhand_nodes.cameras.driver import NotFound, Wish, fit_lens, load, whole_millimetres
 
-CURE = "Run `uv sync --extra realsense`; on Debian or Ubuntu, also `sudo apt install libusb-1.0-0`"
+CURE = f"{install_advice('realsense')}; on Debian or Ubuntu, also `sudo apt install libusb-1.0-0`"
 FPS = 30
 
 

@@ -70,7 +70,7 @@ def _rerun(plan: Plan, length_ns: int) -> list[tuple[int, Action]]:
                 show(now_ns)
                 return True
 
-            run_offline(plan, writer, topics={"actions"}, keep_going=keep_going)
+            run_offline(plan, lambda: writer, topics={"actions"}, keep_going=keep_going)
         with Recording(path) as result:
             return read_topic(result, "actions", Action)
 

@@ -10,13 +10,13 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
-import typer
 from typer import Argument, Option
 
 from overhand import names
 from overhand.cli import options as shared
+from overhand.cli import signals
 from overhand.cli.recordings import print_json
-from overhand.errors import Fatal, UserError
+from overhand.errors import Exit, Fatal, UserError
 
 if TYPE_CHECKING:
     from overhand.live.protocol import Request, Swap
@@ -43,7 +43,8 @@ def diff(
     with Recording(before) as old, Recording(after) as new:
         both = [name for name in old.topics if name in new.topics]
         chosen = [names.choose(name, both, "shared topic") for name in shared.comma_list(topics)]
-        report_differences(old, new, chosen or list(old.topics | new.topics), tolerance, within, as_json=json)
+        if not report_differences(old, new, chosen or list(old.topics | new.topics), tolerance, within, as_json=json):
+            raise Exit
 
 
 def report_differences(
@@ -55,7 +56,8 @@ def report_differences(
     *,
     as_json: bool,
     end_ns: int = 2**62,
-) -> None:
+) -> bool:
+    """Returns whether the two are the same."""
     from overhand.changes import CHANGES
     from overhand.recording.compare import Comparison
 
@@ -82,6 +84,7 @@ def report_differences(
             show(message.origin_ns)
     comparison.settle()
     _conclude(comparison, [name for name in topics if name not in common], as_json)
+    return comparison.is_same
 
 
 def _conclude(comparison: Comparison, left_out: list[str], as_json: bool) -> None:
@@ -110,8 +113,6 @@ def _conclude(comparison: Comparison, left_out: list[str], as_json: bool) -> Non
             print(f"{'no differences' if comparison.is_same else 'the same'}: {', '.join(same)}")
         if left_out:
             print(f"not compared, as only one side has them: {', '.join(left_out)}")
-    if not comparison.is_same:
-        raise typer.Exit(1)
 
 
 def follow_shadow(name: str | None, swap: Swap, duration_s: float | None, *, as_json: bool) -> None:
@@ -134,7 +135,7 @@ def follow_shadow(name: str | None, swap: Swap, duration_s: float | None, *, as_
             raise Fatal(request.message)
 
     heard = [*outputs, *(SHADOW + topic for topic in outputs)]
-    with guest(name, "shadow", subscribes=heard) as member, shared.until_interrupted():
+    with guest(name, "shadow", subscribes=heard) as member, signals.until_interrupted():
         member.on_request = on_request
         member.join()
         start_ns = reached_ns = member.ask(swap, int, SETUP_S + 30)
@@ -151,3 +152,5 @@ def follow_shadow(name: str | None, swap: Swap, duration_s: float | None, *, as_
                     print(f"{topic}: {report.examples[-1]}", flush=True)
                 told[topic] = len(report.examples)
     _conclude(comparison, [], as_json)
+    if not comparison.is_same:
+        raise Exit

@@ -10,6 +10,7 @@ from typer import Argument, Option
 
 from overhand import names
 from overhand.cli import options as shared
+from overhand.cli import signals
 from overhand.cli.recordings import print_json
 from overhand.errors import Fatal, Finished, UserError
 
@@ -93,15 +94,16 @@ def record(
     from overhand.recording.format import Stored
     from overhand.recording.writer import Writer, check_target
 
-    check_target(file, force)
+    session = describe_run(name)
+    check_target(file, force, also_written=[Path(session.recording_path) if session.recording_path else None])
     duration_ns = 10**18 if duration is None else shared.to_ns(duration, "--duration")
-    known = describe_run(name).topics
+    known = session.topics
     kept = [names.choose(topic, known, "topic for --topics:") for topic in shared.comma_list(topics)] or None
-    with shared.interruption() as interrupted, guest(name, "record", (), kept and [*kept, CHANGES.name]) as member:
+    with signals.interruption() as interrupted, guest(name, "record", (), kept and [*kept, CHANGES.name]) as member:
         session = member.join()
         manifest, deadline_ns = session.manifest, time.monotonic_ns() + duration_ns
         manifest.start_ns = last_ns = session.now_ns
-        tape = Tape(Writer(file, manifest, home.snapshot(Path(session.home)), force=force), file, kept)
+        tape = Tape(Writer(file, manifest, home.snapshot(Path(session.home)), force=force), kept)
         try:
             while member.is_running and not (interrupted.is_set() or tape.trouble):
                 messages = [Stored.of(packet) for packet in member.poll(0.1)]
@@ -154,7 +156,7 @@ def play(
             raise UserError("that graph plays for the real bankrolls; use `overhand launch GRAPH --play FILE`")
         played = {topic: recording.topics[topic] for topic in chosen}
         check_wiring(graph, [*played.values(), *session.topics.values()], str(file))
-        with guest(name, "play", played.values()) as member, shared.on_interrupt(member.stop):
+        with guest(name, "play", played.values()) as member, signals.on_interrupt(member.stop):
             Player(Feed(recording, played), playback).run(member, lambda: None)
 
 

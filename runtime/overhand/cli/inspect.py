@@ -13,6 +13,7 @@ from typer import Argument, Option
 
 from overhand import names, plugins
 from overhand.cli import options as shared
+from overhand.cli import signals
 from overhand.cli.recordings import print_json, print_packet
 from overhand.errors import UserError
 
@@ -116,7 +117,7 @@ def echo(
     from overhand.live.guest import describe_run, listen
 
     chosen = _choose(topic, describe_run(name))
-    with shared.until_interrupted():
+    with signals.until_interrupted():
         for packet in itertools.islice(listen(name, [chosen], duration), count):
             print_packet(packet)
             sys.stdout.flush()
@@ -128,7 +129,7 @@ def hz(topic: TopicName, duration: shared.Duration = None, name: shared.Name = N
     from overhand.live.guest import describe_run, guest
 
     chosen = _choose(topic, describe_run(name))
-    with shared.until_interrupted(), guest(name, "listener", subscribes=[chosen]) as member:
+    with signals.until_interrupted(), guest(name, "listener", subscribes=[chosen]) as member:
         member.join()
         member.poll(0)  # what was latched says nothing of the rate
         headers = []
@@ -174,7 +175,7 @@ def pub(
     value.entries(f"a {types[chosen].__name__}", types[chosen].__struct_encode_fields__)
     if not (message := read_value(chosen, Parameter(types[chosen], None), value)):
         raise UserError("give the message's fields, as in '{seat: 1, action: hit}'")
-    with shared.until_interrupted():
+    with signals.until_interrupted():
         publish(name, chosen, *[message] * count, hz=rate)
 
 

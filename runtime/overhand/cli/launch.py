@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -10,11 +11,13 @@ from typer import Option
 
 from overhand import names, system
 from overhand.cli import options as shared
+from overhand.cli import signals
 from overhand.errors import Fatal, Finished, UserError
 
 if TYPE_CHECKING:
     from overhand.live.player import Playback
     from overhand.plan import Plan
+    from overhand.recording.writer import Writer
     from overhand.remote.link import Link
 
 STUCK_S = 2.0
@@ -47,7 +50,7 @@ def launch(
     from overhand.graph.launch_file import find_graph
     from overhand.plan import Options, plan_launch
     from overhand.recording.reader import Recording
-    from overhand.recording.writer import check_target
+    from overhand.recording.writer import Writer, check_target
     from overhand.remote.link import MainEnded, links_of
 
     duration_ns = None if duration is None else shared.to_ns(duration, "--duration")
@@ -64,37 +67,48 @@ def launch(
         known = [*plan.graph.published, *plan.played]
         kept = [names.choose(topic, known, "topic for --topics:") for topic in shared.comma_list(topics)] or None
         if record:
-            check_target(record, force, [play] if play else [])
+            inputs = [find_graph(graph, Path()), *filter(None, [play])]
+            check_target(record, force, inputs, also_written=[screenshot, video])
         if host and (play or lockstep or record or duration is not None):
             raise UserError("a host follows the main machine; give --play, --lockstep, --record and --duration there")
+
+        def open_writer() -> Writer | None:
+            manifest = plan.manifest(playback.start_ns, is_live=not lockstep)
+            return Writer(record, manifest, plan.files, force=force) if record else None
+
         if lockstep:
-            _run_lockstep(plan, playback, duration_ns, record, kept)
+            _run_lockstep(plan, playback, duration_ns, open_writer, kept)
             return
         host = host and names.choose(host, plan.graph.hosts, "host")
         while True:
             with suppress(MainEnded):
                 links = [] if play else links_of(plan.graph, find_graph(graph, Path()), host)
-                _run_live(plan, name, playback, duration_ns, record, kept, links, host)
+                _run_live(plan, name, playback, duration_ns, open_writer, kept, links, host)
 
 
 def _run_lockstep(
-    plan: Plan, playback: Playback, duration_ns: int | None, record: Path | None, topics: list[str] | None
+    plan: Plan,
+    playback: Playback,
+    duration_ns: int | None,
+    open_writer: Callable[[], Writer | None],
+    topics: list[str] | None,
 ) -> None:
     from overhand.offline import run_offline
-    from overhand.recording.writer import Writer
+
+    def open_until_the_end() -> Writer | None:
+        if writer := open_writer():
+            stack.callback(writer.close)
+        return writer
 
     start_ns = playback.start_ns
     end_ns = playback.end_ns if duration_ns is None else min(playback.end_ns, start_ns + duration_ns)
     try:
-        with shared.patience(STUCK_S) as keep_going, ExitStack() as stack:
-            writer = Writer(record, plan.manifest(start_ns), plan.files, force=True) if record else None
-            if writer:
-                stack.callback(writer.close)
+        with signals.patience(STUCK_S) as go_on, ExitStack() as stack:
             run_offline(
-                plan, writer, topics=topics, start_ns=start_ns, end_ns=end_ns, keep_going=lambda _: keep_going()
+                plan, open_until_the_end, topics=topics, start_ns=start_ns, end_ns=end_ns, keep_going=lambda _: go_on()
             )
     except OSError as error:
-        raise Fatal(f"cannot write {record}: {error.strerror}. What was written still opens.") from None
+        raise Fatal(f"cannot write the recording: {error.strerror}. What was written still opens.") from None
 
 
 def _run_live(
@@ -102,7 +116,7 @@ def _run_live(
     name: str | None,
     playback: Playback,
     duration_ns: int | None,
-    record: Path | None,
+    open_writer: Callable[[], Writer | None],
     topics: list[str] | None,
     links: list[Link],
     host: str | None,
@@ -112,7 +126,6 @@ def _run_live(
     from overhand.live.launcher import Launcher
     from overhand.live.recorder import Tape
     from overhand.live.run import Run, running
-    from overhand.recording.writer import Writer
 
     taken = {run.name for run in running()}
     if name in taken:
@@ -121,13 +134,11 @@ def _run_live(
     run = Run.create(name or next(each for each in numbered if each not in taken))
 
     def open_tape() -> Tape | None:
-        if record:
-            return Tape(Writer(record, plan.manifest(playback.start_ns), plan.files, force=True), record, topics)
-        return None
+        return Tape(writer, topics) if (writer := open_writer()) else None
 
     async def run_graph() -> None:
         launcher = Launcher(plan, run, playback, duration_ns, links, host)
-        with shared.on_interrupt(lambda: launcher.end(Finished(""))):
+        with signals.on_interrupt(lambda: launcher.end(Finished(""))):
             raise await launcher.run(open_tape)
 
     try:

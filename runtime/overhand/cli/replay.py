@@ -15,7 +15,7 @@ from typer import Option
 from overhand import terminal
 from overhand.cli import options as shared
 from overhand.cli.compare import Tolerance, Within, report_differences
-from overhand.errors import UserError
+from overhand.errors import Exit, UserError
 from overhand.node import Role
 
 if TYPE_CHECKING:
@@ -47,10 +47,12 @@ def rerun(
     force: shared.Force = False,
 ) -> None:
     """Push a recording through a graph's pure nodes, as fast as they go and the same way every time."""
-    from overhand.plan import Options, plan_rerun
+    from overhand.plan import Options, plan_rerun, without_changes
     from overhand.recording.reader import Recording
     from overhand.recording.writer import check_target
 
+    if json and not diff:
+        raise UserError("--json is for the comparison; add --diff")
     terminal.log_labelled(quiet=diff, keep_stdout_clean=diff)
     prints = sys.stderr if json else sys.stdout
     with Recording(file) as recording, tempfile.TemporaryDirectory(prefix="overhand-") as scratch:
@@ -62,16 +64,16 @@ def rerun(
             check_target(output, force, [file])
         remade, baseline = list(plan.graph.without(Role.WINDOW).published), file
         has_results = not recording.topics.keys().isdisjoint(remade)
-        # Nodes that start in mid-run lack the recorded ones' past, so only two such starts compare fairly.
-        if diff and (window[0] or not has_results):
+        # Such results differ from any rerun's, so only two reruns show what a change itself does.
+        is_unrepeatable = bool(window[0]) or recording.manifest.is_live
+        if diff and (is_unrepeatable or not has_results):
             try:
-                if not (use or set_):
+                if not (before := without_changes(recording, options, window[0])):
                     raise UserError("add --use or --set, to compare runs with and without it")
-                unchanged = plan_rerun(recording, graph, shared.comma_list(only), Options(seed=seed), window[0])
+                unchanged = plan_rerun(recording, graph, shared.comma_list(only), before, window[0])
             except UserError as reason:
                 if not has_results:
                     raise UserError(f"{file} holds none of these nodes' results; {reason}") from None
-                log.warning("the nodes start afresh at %.1f s, which alone can make them differ", window[0] / 1e9)
             else:
                 baseline = Path(scratch, "before.mcap")
                 with redirect_stdout(prints):
@@ -79,11 +81,18 @@ def rerun(
         result = output or (Path(scratch, "after.mcap") if diff else None)
         with redirect_stdout(prints):
             _run(plan, window, result, None if output else remade, pdb)
-        if diff and result:
-            with Recording(baseline) as before, Recording(result) as after:
-                # A live run's timers stop at its end, and a rerun's only with its last message.
-                end_ns = recording.last_origin_ns + 1
-                report_differences(before, after, remade, tolerance, within, as_json=json, end_ns=end_ns)
+        if not (diff and result):
+            return
+        with Recording(baseline) as old, Recording(result) as new:
+            # A live run's timers stop at its end, and a rerun's only with its last message.
+            end_ns = recording.last_origin_ns + 1
+            if report_differences(old, new, remade, tolerance, within, as_json=json, end_ns=end_ns):
+                return
+        if baseline == file and window[0]:
+            log.warning("the nodes start afresh at %.1f s, which alone can make them differ", window[0] / 1e9)
+        elif baseline == file and is_unrepeatable:
+            log.warning("this ran live, where nodes can skip frames, which alone can make a rerun differ")
+        raise Exit
 
 
 def _run(plan: Plan, window: tuple[int, int], target: Path | None, topics: list[str] | None, debug: bool) -> None:
@@ -103,7 +112,9 @@ def _run(plan: Plan, window: tuple[int, int], target: Path | None, topics: list[
                 show(now_ns - start_ns)
             return True
 
-        run_offline(plan, writer, topics=topics, start_ns=start_ns, end_ns=end_ns, keep_going=keep_going, debug=debug)
+        run_offline(
+            plan, lambda: writer, topics=topics, start_ns=start_ns, end_ns=end_ns, keep_going=keep_going, debug=debug
+        )
 
 
 def choose_window(recording: Recording, start: float | None, end: float | None) -> tuple[int, int]:

@@ -9,6 +9,7 @@ from typer import Argument, Option
 
 from overhand import names, system
 from overhand.cli import options as shared
+from overhand.cli import signals
 from overhand.cli.replay import choose_window
 from overhand.errors import Fatal, UserError
 from overhand.message import Packet, Topic
@@ -47,7 +48,7 @@ def view(
             except RuntimeError as error:
                 raise Fatal(f"Rerun's viewer did not start: {error}") from None
         viewer.lay_out()
-        with shared.until_interrupted():
+        with signals.until_interrupted():
             for topic, packet in messages:
                 viewer.show(topic, packet)
         viewer.stream.flush()

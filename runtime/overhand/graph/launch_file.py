@@ -116,7 +116,7 @@ def _apply(nodes: dict[str, Draft], name: str, value: Value) -> None:
     if not re.fullmatch(r"\w[\w-]{0,63}", name):
         raise value.error(f"'{name}' cannot name a node; use up to 64 letters, digits, '_' and '-'")
     if isinstance(word := value.node.value, str) and re.fullmatch(r"\w+|\S+\.py:\w+", word):
-        raise value.error(f"write `{name}: {{use: {word}}}` to choose its type, or `{name}: null` to leave it out")
+        raise value.error(f"write `{name}: null` to leave it out, or `{name}: {{use: {word}}}` for that type")
     entries = value.entries(f"node '{name}'", NODE_KEYS)
     included = names.find(name, nodes)
     if included is None and "use" not in entries:

@@ -2,14 +2,16 @@
 
 from dataclasses import dataclass, field
 from functools import cached_property
+from pathlib import Path
 from typing import Any, Literal
 
 import msgspec
 
+from overhand.errors import UserError
 from overhand.interface import Interface, interface_of
 from overhand.message import Topic
 from overhand.node import Node, Role
-from overhand.plugins import load_node_class
+from overhand.plugins import is_file_type, load_node_class
 from overhand.schema import describe
 
 Restart = Literal["on-failure", "never"]
@@ -46,8 +48,19 @@ class GraphNode:
         node, given = self.interface.node_class(), self.spec.params
         for name, parameter in self.interface.parameters.items():
             setattr(node, name, parameter.convert(given[name], strict=False) if name in given else parameter.initial())
-        node.check_parameters()
+        node.node_name = self.name
+        try:
+            node.check_parameters()
+        except UserError:
+            raise
+        except Exception as error:
+            raise UserError(f"{type(error).__name__}: {error}") from None
         return node
+
+    @property
+    def folder(self) -> Path | None:
+        """That of its file, unless it is an installed type."""
+        return Path(self.spec.use.rpartition(":")[0]).parent if is_file_type(self.spec.use) else None
 
     def topic(self, port: str) -> str:
         return self.spec.remap.get(port, port)

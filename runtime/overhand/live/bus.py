@@ -2,6 +2,7 @@
 
 import logging
 import secrets
+import time
 from collections import Counter
 from collections.abc import Iterable
 from typing import Any
@@ -22,9 +23,10 @@ log = logging.getLogger(__name__)
 HELLO = b"\xff"
 EVERY_QUEUE = 100_000
 NEWEST_SEND_QUEUE = 96  # three seconds of depth, for a recorder that a busy machine keeps waiting
-NEWEST_QUEUE = 8
+NEWEST_QUEUE = 32
 DEEP_QUEUE = 600
 BATCH = 256
+CATCH_UP_S = 0.3
 KERNEL_BUFFER_BYTES = 2**20  # a depth frame then crosses in one write
 # A plain integer: pyzmq's enums cost microseconds in each `|` and `&`.
 _MORE = int(zmq.SNDMORE)
@@ -122,7 +124,7 @@ class Link:
         for topic in self.topics:
             socket.subscribe(subscription(topic))
             tally.relinked.add((outlet.source, topic))
-        socket.subscribe(HELLO + secrets.token_bytes(8))
+        self._hail()
         sockets.connect(socket, outlet.address)
 
     def receive(self) -> list[Packet]:
@@ -130,17 +132,31 @@ class Link:
         packets = self._drain()
         if not self._skips or len(packets) < 2:
             return packets
-        if len(packets) >= NEWEST_QUEUE // 2:  # a full one may hold as few as this
-            # A full queue drops the newest, so what waits may all be stale: empty it, and ask for the latest again.
-            for _ in range(NEWEST_SEND_QUEUE):
-                if not self.socket.poll(2):
-                    break
-                packets += self._drain()
-            self.socket.subscribe(subscription(self.topics[0]))
-            if self.socket.poll(20):
-                packets += self._drain()
+        if len(packets) >= NEWEST_QUEUE // 4:  # a full queue may be half empty, and hold answers and repeats
+            packets += self._catch_up()
         self._tally.drops[packets[-1].topic] += len(packets) - 1
         return packets[-1:]
+
+    def _catch_up(self) -> list[Packet]:
+        """A full queue drops the newest, so all that waits may be stale. Read on to the last that the sender sent."""
+        topic, packets, deadline_s = self.topics[0], [], time.monotonic() + CATCH_UP_S
+        patience_ms = 3
+        self.socket.unsubscribe(self._hello)
+        self._hail()
+        while time.monotonic() < deadline_s:
+            if self._sent is not None and self._tally.reached((self.outlet.source, topic)) >= self._sent.get(topic, 0):
+                break
+            if self.socket.poll(patience_ms):
+                packets += self._drain()
+            else:  # the answer, or the last message, found the queue full: ask for it again
+                self.socket.subscribe(self._hello if self._sent is None else subscription(topic))
+                patience_ms *= 2
+        return packets
+
+    def _hail(self) -> None:
+        self._hello = HELLO + secrets.token_bytes(8)
+        self._sent: dict[str, int] | None = None  # the answer: how many messages each topic has had
+        self.socket.subscribe(self._hello)
 
     def _drain(self) -> list[Packet]:
         packets, socket = [], self.socket
@@ -149,9 +165,10 @@ class Link:
             while _get(socket, _RCVMORE):
                 frames.append(_receive(socket, 0, len(frames) < 3))
             if frames[0].startswith(HELLO):
+                self._sent = sent = msgspec.msgpack.decode(frames[1])
+                if not self.is_ready:
+                    self._tally.before_joining |= {(self.outlet.source, topic): n for topic, n in sent.items()}
                 self.is_ready = True
-                for topic, count in msgspec.msgpack.decode(frames[1]).items():
-                    self._tally.before_joining[self.outlet.source, topic] = count
             else:
                 try:
                     if self._tally.is_new(packet := from_frames(frames)):

@@ -41,6 +41,7 @@ PULSE_S = 0.25
 TIDY_S = 5.0
 #: A pure node's timer makes up for missed ticks, unless it is this far behind.
 MAX_TIMER_LAG_NS = 1_000_000_000
+MAX_WAIT_FOR_TICKS_NS = 20_000_000
 
 
 class Host:
@@ -55,7 +56,7 @@ class Host:
         self._requests: deque[tuple[Request, Callable[[Any], None]]] = deque()
         self._start: Start | None = None
         self._clock = Clock(0)
-        self._driven_ns = 0
+        self._driven_ns = self._spare_ns = 0
         self._waiting: deque[Packet] = deque()
         self._done_by_predecessor: dict[tuple[str, str], int] = {}
         self._lost_before_ns = 0
@@ -101,7 +102,7 @@ class Host:
         self._waiting += self.member.poll(0 if self._requests or (start and self._waiting) else patience_s)
         if start and not self.member.is_stopped:
             # A slow handler with a long queue must still send its pulse.
-            deadline_s = time.monotonic() + PULSE_S
+            deadline_s, self._spare_ns = time.monotonic() + PULSE_S, MAX_WAIT_FOR_TICKS_NS
             while self._waiting and time.monotonic() < deadline_s:
                 self._handle(self._waiting.popleft())
             for handler, reading, origin_ns in self._devices.readings():
@@ -119,9 +120,8 @@ class Host:
                 return
         if self._start and self._start.is_driven:
             self._drive_to(header.stamp_ns)
-        elif self._start and self._placed.spec.role is Role.PURE:  # late or not, in the order that a rerun gives
-            while self._runner.next_tick_ns < min(header.stamp_ns, self._start.end_ns, self._now_ns()):
-                self._tick(self._start.end_ns)
+        elif self._start and self._runner.timers and self._placed.spec.role is Role.PURE:
+            self._tick_before(header.stamp_ns, self._start.end_ns)
         began_ns = self._now_ns()
         try:
             self._runner.deliver(packet)
@@ -131,6 +131,12 @@ class Host:
                 self._complained_of.add((header.source, packet.topic))
                 self._runner.node.log.warning("%s. Dropping all like it.", error)
         self._meter.note(packet.topic, header.origin_ns, began_ns, self._now_ns())
+
+    def _tick_before(self, time_ns: int, end_ns: int) -> None:
+        """Keep a late node's ticks and messages in a rerun's order, unless its timers are too slow to catch up."""
+        while self._spare_ns > 0 and self._runner.next_tick_ns < min(time_ns, end_ns, began_ns := self._now_ns()):
+            self._tick(end_ns)
+            self._spare_ns -= self._now_ns() - began_ns
 
     def _tick(self, end_ns: int) -> None:
         now_ns = min(self._now_ns(), end_ns)

@@ -117,5 +117,8 @@ class Hub:
             reply = Reply(protocol.reply(None).value, str(error), error.status)
         except NoAnswer as error:
             reply = Reply(protocol.reply(None).value, f"'{error}' did not answer", 1)
+        except Exception as error:
+            log.exception("the launcher could not serve a request")
+            reply = Reply(protocol.reply(None).value, f"the launcher could not do that: {error!r}", 1)
         if number:
             await self.tell(peer, reply, number)

@@ -53,7 +53,7 @@ class Launcher:
         self._loop = asyncio.get_running_loop()
         self._outcome: asyncio.Future[Exit] = self._loop.create_future()
         self._reaper, self._hub = Reaper(run.folder), Hub(run, self._serve)
-        self._recorder = Recorder(Memory(plan.manifest(playback.start_ns), plan.files))
+        self._recorder = Recorder(Memory(plan.manifest(playback.start_ns, is_live=True), plan.files))
         self._crew = Crew(plan, run, self._hub, self._recorder, self._reaper)
 
     def end(self, outcome: Exit) -> None:
@@ -197,7 +197,7 @@ class Launcher:
     def _session(self) -> Session:
         crew, tape = self._crew, self._recorder.tape
         return Session(
-            manifest=Manifest.of(crew.graph(), crew.plan.seed),
+            manifest=Manifest.of(crew.graph(), crew.plan.seed, is_live=True),
             home=str(crew.home),
             clock=crew.clock,
             nodes=[slot.status() for slot in crew.slots.values()],
@@ -205,6 +205,7 @@ class Launcher:
             now_ns=crew.now_ns,
             is_scratch=crew.plan.scratch,
             recording=tape.status if tape else "",
+            recording_path=str(tape.path.absolute()) if tape else "",
             last_mark=self._recorder.last_mark,
             sources={name: node.source for name, node in crew.graph().nodes.items() if node.source},
         )

@@ -168,7 +168,8 @@ class Session(msgspec.Struct):
     outlets: list[Outlet]
     now_ns: int  # differs from the clock only in a replay off real time
     is_scratch: bool
-    recording: str = ""
+    recording: str = ""  # its size and rate, in words
+    recording_path: str = ""
     last_mark: str = ""  # what became of it
     sources: dict[str, bytes] = {}  # the text of each node's file as it runs, which may since have been edited
 

@@ -35,9 +35,9 @@ def human_size(size: float) -> str:
 class Tape:
     """A recording being made. If the disk fills, it stops and the run goes on."""
 
-    def __init__(self, writer: Writer, path: Path, topics: Collection[str] | None) -> None:
+    def __init__(self, writer: Writer, topics: Collection[str] | None) -> None:
         self._writer: Writer | None = writer
-        self._path, self._topics = path, topics
+        self.path, self._topics = writer.path, topics
         self._size = 0
         self._began_s = self._flushed_s = time.monotonic()
         self._report_s = self._began_s + 10
@@ -46,10 +46,10 @@ class Tape:
     @property
     def status(self) -> str:
         if self.trouble:
-            return f"{self._path} stopped at {human_size(self._size)}: {self.trouble}"
+            return f"{self.path} stopped at {human_size(self._size)}: {self.trouble}"
         hourly = self._size * 3600 / max(time.monotonic() - self._began_s, 1)
-        free = shutil.disk_usage(self._path.parent).free if self._path.parent.exists() else 0
-        return f"{self._path}: {human_size(self._size)}, {human_size(hourly)} an hour, {human_size(free)} free"
+        free = shutil.disk_usage(self.path.parent).free if self.path.parent.exists() else 0
+        return f"{self.path}: {human_size(self._size)}, {human_size(hourly)} an hour, {human_size(free)} free"
 
     def write(self, messages: list[Stored], topics: Mapping[str, Topic]) -> None:
         if not self._writer:
@@ -75,7 +75,7 @@ class Tape:
         if self._writer:
             try:
                 self._writer.close()
-                log.info("recorded %s (%s)", self._path, human_size(self._path.stat().st_size))
+                log.info("recorded %s (%s)", self.path, human_size(self.path.stat().st_size))
             except OSError as error:
                 self._give_up(self._writer, error)
 
@@ -85,7 +85,7 @@ class Tape:
     def _give_up(self, writer: Writer, error: OSError) -> None:
         writer.abandon()
         self._writer, self.trouble = None, error.strerror or str(error)
-        log.error("recording to %s has stopped: %s. What was written still opens.", self._path, self.trouble)
+        log.error("recording to %s has stopped: %s. What was written still opens.", self.path, self.trouble)
 
 
 class Memory:

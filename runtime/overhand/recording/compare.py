@@ -54,7 +54,7 @@ def field_differences(before: Any, after: Any, tolerance: float, path: str = "")
                 yield from field_differences(before.get(key), after.get(key), tolerance, f"{path}.{key}".lstrip("."))
     elif isinstance(before, list) and isinstance(after, list):
         if len(before) != len(after):
-            yield path, f"{path} had {len(before)} items, now {len(after)}"
+            yield path, f"{path} had a length of {len(before)}, now {len(after)}"
             return
         for index, pair in enumerate(zip(before, after, strict=True)):
             yield from field_differences(*pair, tolerance, f"{path}[{index}]")

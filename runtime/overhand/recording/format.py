@@ -34,9 +34,13 @@ class Manifest(msgspec.Struct):
     start_ns: Annotated[int, msgspec.Meta(ge=0, le=MAX_TIME_NS)] = 0
     #: Where a stretch that was taken out of a longer run ends.
     end_ns: Annotated[int, msgspec.Meta(ge=0, le=MAX_TIME_NS)] = MAX_TIME_NS
+    #: Whether it ran in real time, where nodes may skip frames and meet messages in another order than in a rerun.
+    is_live: bool = False
 
     @classmethod
-    def of(cls, graph: Graph, seed: int, start_ns: int = 0, end_ns: int = MAX_TIME_NS) -> "Manifest":
+    def of(
+        cls, graph: Graph, seed: int, start_ns: int = 0, end_ns: int = MAX_TIME_NS, *, is_live: bool = False
+    ) -> "Manifest":
         defaults = {
             node.name: {
                 name: to_plain(parameter.default)
@@ -46,7 +50,7 @@ class Manifest(msgspec.Struct):
             for node in graph.nodes.values()
         }
         specs = {name: node.spec for name, node in graph.nodes.items()}
-        return cls(FORMAT_VERSION, seed, graph.name, specs, defaults, start_ns, end_ns)
+        return cls(FORMAT_VERSION, seed, graph.name, specs, defaults, start_ns, end_ns, is_live)
 
 
 class Stored(msgspec.Struct, gc=False):

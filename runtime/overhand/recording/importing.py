@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple, Protocol
@@ -11,6 +12,7 @@ from overhand.codec import encode
 from overhand.errors import UserError
 from overhand.message import Header, Message
 from overhand.recording.format import MAX_TIME_NS, Manifest, Stored
+from overhand.recording.reader import Recording
 from overhand.recording.writer import new_recording
 from overhand.schema import describe
 
@@ -47,12 +49,20 @@ class Importer(Protocol):
 def open_source(path: Path, options: ImportOptions) -> Source:
     if not path.exists():
         raise UserError(f"there is no file or folder {path}")
+    if _is_recording(path):
+        raise UserError(f"{path} is already a recording; `overhand info` and `overhand rerun` read it as it is")
     importers: list[Importer] = list(plugins.load_all("importers").values())
     for importer in importers:
         if source := importer.open_source(path, options):
             return source
     kinds = "".join(f"\n  - {importer.READS}" for importer in importers)
     raise UserError(f"found nothing to import in {path}. overhand imports:{kinds}")
+
+
+def _is_recording(path: Path) -> bool:
+    with suppress(UserError), Recording(path):
+        return True
+    return False
 
 
 def write_source(source: Source, target: Path, advance: Callable[[], None]) -> Counter[str]:

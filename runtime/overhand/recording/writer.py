@@ -15,7 +15,9 @@ from overhand.message import Topic
 from overhand.recording.format import HOME_PREFIX, PROFILE, Manifest, Stored
 
 
-def check_target(path: Path, force: bool, sources: Iterable[Path] = ()) -> None:
+def check_target(
+    path: Path, force: bool, sources: Iterable[Path] = (), also_written: Iterable[Path | None] = ()
+) -> None:
     """Refuse, before any work is done, an output file that cannot or must not be written."""
     if path.is_dir():
         raise UserError(f"{path} is a folder; name a file")
@@ -23,6 +25,8 @@ def check_target(path: Path, force: bool, sources: Iterable[Path] = ()) -> None:
         raise UserError(f"cannot write {path}: there is no folder {path.parent}")
     if path.exists() and any(path.samefile(source) for source in sources):
         raise UserError(f"{path} is also the input; choose another name for the output")
+    if any(other and other.resolve() == path.resolve() for other in also_written):
+        raise UserError(f"{path} is written twice at once; choose another name")
     if path.exists() and not force:
         raise UserError(f"{path} exists; choose another name, or add --force to replace it")
 
@@ -34,7 +38,7 @@ class Writer:
         self, path: Path, manifest: Manifest, home: Mapping[str, bytes], *, force: bool = False, is_live: bool = True
     ) -> None:
         #: Whether the file is wanted even if the run is cut short, and so is worth flushing.
-        self.is_live = is_live
+        self.is_live, self.path = is_live, path
         try:
             self._file = path.open("wb" if force else "xb")
         except OSError as error:
