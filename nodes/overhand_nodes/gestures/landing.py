@@ -35,9 +35,9 @@ class Landing:
 
     def was_clear(self, down_s: float, up_s: float) -> bool:
         """Whether it was plainly a hand throughout. Part of an arm may pass for one briefly, and jumps about."""
-        return self._samples[0].time_s <= down_s - FALL_S and self._mostly(
-            lambda each: each.confidence >= SURE or each.pose == "open" or each.is_flat, down_s, up_s
-        )
+        if self._samples[0].time_s > down_s - FALL_S:
+            return all(each.confidence >= SURE for each in self._samples)
+        return self._mostly(lambda each: each.confidence >= SURE or each.pose == "open" or each.is_flat, down_s, up_s)
 
     def struck(self, down_s: float) -> bool:
         """Whether the palm came down sharply for the contact that began then."""

@@ -7,7 +7,7 @@ from overhand_messages.gestures import GestureName
 from overhand_nodes.gestures.landing import Landing
 from overhand_nodes.gestures.limits import Limits
 from overhand_nodes.gestures.machine import Counter, Hold, Machine, Verdict
-from overhand_nodes.gestures.sample import SURE, Point, Sample, degrees_apart
+from overhand_nodes.gestures.sample import CONTACT_MM, SURE, Point, Sample, degrees_apart
 
 #: A finger whose upper side is lower than this may be on the table.
 CLEAR_MM = 28.0
@@ -25,6 +25,8 @@ SIDE_DEG = 12.0
 RELEASE_S = 0.3
 #: Fingers that dip this near to the table have tapped, though no frame showed the contact.
 NEAR_TAP_MM = 40.0
+#: A tap that is recognised at all has been by this far into the hold that follows it.
+TAP_SEEN_S = 0.15
 
 
 class Pointing(Machine):
@@ -39,6 +41,8 @@ class Pointing(Machine):
 
     def step(self, sample: Sample) -> Verdict | None:
         posed = sample.pose == self._pose and sample.from_seat_mm <= self.limits.away_mm
+        if sample.pose in ("closed", "open"):  # fingers that come out after this were not left out by a tap
+            self._landing = Landing()
         self._landing.add(sample)
         if self._release:
             away = sample.from_seat_mm > self.limits.reach_mm
@@ -50,9 +54,10 @@ class Pointing(Machine):
         if sample.pose == "open":  # no pointing hand is mistaken for an open one, but a slack hand is for either
             self._hold.held_s = max(self._hold.held_s - OPEN_PENALTY * sample.elapsed_s, 0.0)
         self.progress = min(self._hold.step(posed and not fault, sample) / self.limits.point_hold_s, 1.0)
-        if self.progress and (low_mm := self._landing.bounce_mm()) is not None and low_mm < NEAR_TAP_MM:
+        low_mm = self._landing.bounce_mm() if self._hold.held_s >= TAP_SEEN_S else None
+        if low_mm is not None and low_mm < NEAR_TAP_MM:
             self.interrupt(sample, "tap")
-            return Verdict("tap", "no contact was seen")
+            return Verdict("tap", "no contact was seen") if low_mm > CONTACT_MM else None
         if self.progress == 1:
             return Verdict(self.gesture)
         faulty_s = self._faulty.step(bool(fault), sample)

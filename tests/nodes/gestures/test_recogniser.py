@@ -158,7 +158,6 @@ SEQUENCES = {
     "a tap with the whole hand": (lambda m: m.enter("open").move(0.15, (0, 0, 12)).move(0.15, (0, 0, 60)), ["hit"]),
     "a palm that jumps": (lambda m: m.enter("open").hold(1).move(0.03, (0, -110, 100)).hold(1), []),
     "a palm that jumps unseen": (lambda m: m.enter("open").hold(1).hide(0.13).move(0, (0, -110, 100)).hold(1), []),
-    "a ghost that bobs": (lambda m: m.move(0, (0, 0, 95), "tap").tap(0).hide(1), []),
     "a flat hand counted short": (lambda m: m.enter("two together").move(0.4, (150, 0, 100)).hold(0.4), ["stand"]),
     "three fingers": (lambda m: m.enter("three").hold(3), []),
     "a point that is thought better of": (lambda m: m.enter("point").move(0.4, (0, -140, 100), "fist").hold(1), []),
@@ -211,6 +210,18 @@ def test_an_unconfident_pose_does_nothing(gesture):
     mime = gesture(Mime())
     mime.frames = [replace(hand, confidence=0.55) for hand in mime.frames]
     assert actions(mime) == []
+
+
+@pytest.mark.parametrize(("first_confidence", "expected"), [(1, ["hit"]), (0.5, [])])
+def test_a_hand_that_has_only_just_been_found_may_tap_if_it_was_never_in_doubt(first_confidence, expected):
+    mime = Mime().move(0, (0, 0, 95), "tap").hold(0.07).tap()
+    mime.frames[:2] = [replace(hand, confidence=first_confidence) for hand in mime.frames[:2]]
+    assert actions(mime) == expected
+
+
+@pytest.mark.parametrize("gesture", GESTURES)
+def test_a_clean_gesture_draws_no_complaint(gesture):
+    assert reasons(gesture(Mime()).hold(1).leave()) == []
 
 
 def test_a_flat_hand_is_open():
