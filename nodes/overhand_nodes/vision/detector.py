@@ -46,7 +46,7 @@ class Detector:
     def __call__(self, image_mm: Readings, time_s: float) -> list[Sighting]:
         view = self.survey(image_mm, time_s)
         sightings: list[Sighting] = []
-        for new in read_hands(view, [each for each in self.candidates if _stands_free(view, each)]):
+        for new in read_hands(view, [each for each in self.candidates if not each.crowded or _stands_free(view, each)]):
             if all(math.dist(new.position_mm, old.position_mm) > NEAREST_PALMS_MM for old in sightings):
                 sightings.append(new)
         return sightings
@@ -96,7 +96,7 @@ class Detector:
             if len(points):
                 centre = palm.find_palm(points)
                 if palm.SMALLEST_PALM_MM < centre.radius_mm < palm.LARGEST_PALM_MM and centre.hidden < MOST_HIDDEN:
-                    yield Candidate(limb, points, frame, centre)
+                    yield Candidate(limb, points, frame, centre, len(found) > 1)
 
 
 def _stands_free(view: outline.View, hand: Candidate) -> bool:

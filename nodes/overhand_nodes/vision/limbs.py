@@ -5,7 +5,7 @@ farthest cell ends one limb; the farthest of those that lie well away from its p
 """
 
 import math
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 import numpy as np
 
@@ -25,7 +25,8 @@ LOOSE_ARM_MM, LOOSE_ARM_MM2 = 170.0, 14000.0  # the least height and area of an 
 HEAD_RISE_MM, SMALLEST_HEAD_MM2 = 110.0, 5000.0  # over a shoulder
 MOST_LIMBS = 16
 _CLIMB_COST, _ROOT_COST, _DEAREST_FINGER, _UNREACHED = 25.0, 6.0, 300.0, 1e9
-_YES, _NO, _ZERO = np.True_, np.False_, np.int64(0)  # numba compiles a function afresh for each literal passed to it
+#: Not literals, for each of which numba would compile a function afresh.
+_YES, _NO, _ZERO = cast(tuple[bool, bool, int], (np.True_, np.False_, np.int64(0)))
 
 #: The columns of a limb's row: a pixel well inside its end, the point there, its direction (a unit vector), and a point
 #: far up the arm.

@@ -16,7 +16,6 @@ from overhand_nodes.vision.sighting import Finger, Sighting
 
 MOST_HIDDEN = 0.25  # of a hand's edge; with more it may be an arm that passes out of sight
 FINGER_SHARE, BUNDLE_SHARE, CROWDING_ODDS = 0.15, 1.5, 0.14
-_MIRROR = np.array([-1.0, 1.0, 1.0, 1.0])
 
 
 class Candidate(NamedTuple):
@@ -26,6 +25,7 @@ class Candidate(NamedTuple):
     outline: Floats
     frame: Floats
     palm: Palm
+    crowded: bool  # whether its blob has other limbs
 
     def pixels(self, points_mm: Floats) -> Floats:
         """Where points (..., 2) of the limb's frame are in the image."""
@@ -62,7 +62,7 @@ def read_hands(view: View, candidates: list[Candidate]) -> list[Sighting]:
 def _count(candidates: list[Candidate]) -> Iterator[tuple[Floats, list[float]]]:
     """Each hand's fingers, and the likelihoods of 0 to 5. A hand's mirror image gives a second opinion."""
     hands = [(each.outline, each.palm) for each in candidates]
-    hands += [(outline[::-1] * _MIRROR, _mirrored(palm)) for outline, palm in hands]
+    hands += [(_flipped(outline), _mirrored(palm)) for outline, palm in hands]
     points, tops, features = zip(*(peaks.find_peaks(*hand) for hand in hands), strict=True)
     starts = [0, *accumulate(map(len, tops))]
     shares, opinions = trained_networks().count_fingers(np.concatenate(features), np.array(starts[:-1], np.int32))
@@ -76,8 +76,15 @@ def _count(candidates: list[Candidate]) -> Iterator[tuple[Floats, list[float]]]:
         yield rows, [each / sum(odds) for each in odds]
 
 
+def _flipped(outline: Floats) -> Floats:
+    flipped = outline[::-1].copy()
+    flipped[:, 0] *= -1
+    return flipped
+
+
 def _mirrored(palm: Palm) -> Palm:
-    return palm._replace(x=-palm.x, wrist_x=-palm.wrist_x, turn=-palm.turn)
+    x, y, radius_mm, wrist_x, wrist_y, wrist_radius_mm, turn, hidden = palm
+    return Palm(-x, y, radius_mm, -wrist_x, wrist_y, wrist_radius_mm, -turn, hidden)
 
 
 def _finger(palm: Palm, row: list[float], place: list[float], correction: list[float]) -> Finger:

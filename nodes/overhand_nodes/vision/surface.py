@@ -112,17 +112,22 @@ def _set_limits(model: Model, first: int, last: int) -> None:
     scene_mm, noise_mm, ceiling_mm, loss = model.scene_mm, model.noise_mm, model.ceiling_mm, model.loss
     limit_mm, if_lost = model.limit_mm, model.if_lost
     rows, columns = scene_mm.shape
+    line, unknown = np.zeros(columns + 2, np.float32), np.float32(1e5)
     for row in range(first, last):
-        above, below = max(row - 1, 0), min(row + 1, rows - 1)
+        # Whole rows and a padded copy, so that the loops vectorise.
+        above, here, below = scene_mm[max(row - 1, 0)], scene_mm[row], scene_mm[min(row + 1, rows - 1)]
+        noises, ceilings, limits = noise_mm[row], ceiling_mm[row], limit_mm[row]
         for column in range(columns):
-            depth = nearest = scene_mm[row, column] if scene_mm[row, column] > 0 else np.float32(1e5)
-            left, right = scene_mm[row, max(column - 1, 0)], scene_mm[row, min(column + 1, columns - 1)]
-            for neighbour in (left, right, scene_mm[above, column], scene_mm[below, column]):
-                nearest = min(nearest, neighbour if neighbour > 0 else depth)
-            depth = nearest if depth - nearest > EDGE_MM else depth
-            rise = max(LEAST_RISE_MM, LEAST_RISE_SIGMAS * noise_mm[row, column])
-            limit_mm[row, column] = min(depth - rise, ceiling_mm[row, column])
+            line[column + 1] = here[column]
             if_lost[row, column] = LOST if loss[row, column] < UNRELIABLE_LOSS else USUAL
+        for column in range(columns):
+            depth = here[column] if here[column] > 0 else unknown
+            across = min(
+                line[column] if line[column] > 0 else depth, line[column + 2] if line[column + 2] > 0 else depth
+            )
+            down = min(above[column] if above[column] > 0 else depth, below[column] if below[column] > 0 else depth)
+            depth = min(across, down) if depth - min(across, down) > EDGE_MM else depth
+            limits[column] = min(depth - max(LEAST_RISE_MM, LEAST_RISE_SIGMAS * noises[column]), ceilings[column])
 
 
 @kernel

@@ -9,7 +9,7 @@ from overhand_messages import Camera, Seat, Table
 from overhand_nodes.vision.tracker import Tracker
 
 
-class _Notice(event.Listener):
+class _Notice(event.Listener):  # type: ignore[misc]
     def __init__(self, log: logging.Logger) -> None:
         self._log, self._is_given = log, False
 
@@ -29,7 +29,7 @@ def warm_up(log: logging.Logger) -> None:
 
 
 def _track_a_hand() -> None:
-    """A pointing one, made of two boxes, on a small table."""
+    """A pointing one and a fist whose arms touch, made of boxes, on a small table."""
     surface_mm = np.full((80, 80), 1000, np.float32)
     corners = [(-160.0, -160.0), (160.0, -160.0), (160.0, 160.0), (-160.0, 160.0)]
     camera_to_table = np.diag([1.0, -1.0, -1.0, 1.0])
@@ -47,5 +47,5 @@ def _track_a_hand() -> None:
         noise_mm=np.ones_like(surface_mm),
     )
     image_mm = surface_mm.astype(np.uint16)
-    image_mm[30:, 30:50] = image_mm[10:30, 32:37] = 900
+    image_mm[30:, 10:30] = image_mm[10:30, 12:17] = image_mm[25:, 50:70] = image_mm[76:, 30:50] = 900
     Tracker(table)(image_mm, 0.0)
