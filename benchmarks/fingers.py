@@ -104,7 +104,7 @@ def tally(table: Table, showings: Iterator[Showing], tables: dict, extras: dict)
 def run(arguments: list[str]) -> dict:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--hands", type=int, default=160, help="simulated, for each of six cameras")
-    parser.add_argument("--showings", type=int, default=5, help="of each real hand")
+    parser.add_argument("--showings", type=int, default=3, help="of each real hand")
     parser.add_argument("--seed", type=int, default=0)
     options = parser.parse_args(arguments)
     rng, tables = np.random.default_rng(options.seed), defaultdict(lambda: defaultdict(lambda: np.zeros((6, 7), int)))
