@@ -14,4 +14,10 @@ def kernel(function: Function) -> Function:
     A kernel calls only kernels of its own module, since numba's cache does not notice a change in another file.
     Its arithmetic may be reordered, and must not rely on NaN or infinity.
     """
-    return cast(Function, numba.njit(cache=True, fastmath=True, error_model="numpy")(function))
+    return cast(Function, numba.njit(cache=True, nogil=True, fastmath=True, error_model="numpy")(function))
+
+
+def inner(function: Function) -> Function:
+    """Like `kernel`, but Python cannot call the result. The glue for that is slow to compile."""
+    jit = numba.njit(fastmath=True, error_model="numpy", no_cpython_wrapper=True, no_cfunc_wrapper=True)
+    return cast(Function, jit(function))

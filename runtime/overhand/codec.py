@@ -2,7 +2,8 @@
 
 import math
 import typing
-from functools import cache
+from functools import cache, lru_cache
+from operator import attrgetter
 from typing import Any, Generic, TypeVar
 
 import msgspec
@@ -15,6 +16,7 @@ from overhand.message import Header, Message, Packet
 MAX_MESSAGE_BYTES = 64 * 2**20
 ARRAY_KEY = "$array"
 
+_byte_count = attrgetter("nbytes")
 M = TypeVar("M", bound=Message)
 
 
@@ -30,25 +32,35 @@ class Layout(msgspec.Struct, gc=False):
 
     @classmethod
     def of(cls, array: NDArray[Any]) -> "Layout":
-        return cls(array.dtype.str, array.shape)
+        return cls(_code_of(array.dtype), array.shape)
 
     def byte_count(self) -> int:
         """The array's size, checked before anything is allocated for it."""
-        size = math.prod(max(side, 1) for side in self.shape) * _number_type(self.dtype).itemsize
-        if len(self.shape) > 8 or min(self.shape, default=0) < 0 or size > MAX_MESSAGE_BYTES:
-            raise BadMessage(f"an array of shape {self.shape} is not allowed; a message holds at most 64 MiB")
-        return size if all(self.shape) else 0
+        return _measure(self.dtype, self.shape)[1]
 
-    def view(self, data: bytes | memoryview) -> NDArray[Any]:
-        """A read-only array over `data`, which other readers may share."""
-        if len(data) != self.byte_count():
+    def view(self, data: Any) -> NDArray[Any]:
+        """A read-only array over a buffer, which other readers may share."""
+        dtype, size = _measure(self.dtype, self.shape)
+        if len(data) != size:
             raise BadMessage(f"{len(data)} bytes are not an array of {self.dtype} with shape {self.shape}")
-        array: NDArray[Any] = np.ndarray(self.shape, self.dtype, data)
-        array.flags.writeable = False
-        return array
+        return np.ndarray(self.shape, dtype, memoryview(data).toreadonly())
+
+
+# Between frames the processor's caches go cold, and each line that is not run again saves microseconds.
+@lru_cache(256)
+def _measure(code: str, shape: tuple[int, ...]) -> tuple[np.dtype[Any], int]:
+    dtype = _number_type(code)
+    size = math.prod(max(side, 1) for side in shape) * dtype.itemsize
+    if len(shape) > 8 or min(shape, default=0) < 0 or size > MAX_MESSAGE_BYTES:
+        raise BadMessage(f"an array of shape {shape} is not allowed; a message holds at most 64 MiB")
+    return dtype, size if all(shape) else 0
 
 
 @cache
+def _code_of(dtype: np.dtype[Any]) -> str:
+    return _number_type(dtype.str).str
+
+
 def _number_type(code: str) -> np.dtype[Any]:
     if code[1:] not in {"b1", "u1", "u2", "u4", "u8", "i1", "i2", "i4", "i8", "f2", "f4", "f8"} or code[0] not in "<|":
         raise BadMessage(f"arrays hold little-endian integers, floats or booleans, not {code!r}")
@@ -73,7 +85,7 @@ def encode(topic: str, header: Header, message: Message) -> Packet:
         if isinstance(value, np.ndarray) and not _has_array_fields(message_type):
             return value.tolist()  # given for a tuple or a list
         if isinstance(value, np.ndarray):
-            _number_type(value.dtype.str)
+            _code_of(value.dtype)
             arrays.append(np.asarray(value, order="C"))
             return {ARRAY_KEY: len(arrays) - 1}
         if isinstance(value, np.generic):
@@ -81,7 +93,7 @@ def encode(topic: str, header: Header, message: Message) -> Packet:
         raise TypeError(f"a message cannot hold a {type(value).__name__}")
 
     body = msgspec.msgpack.encode(message, enc_hook=lift)
-    if len(body) + sum(array.nbytes for array in arrays) > MAX_MESSAGE_BYTES:
+    if len(body) + sum(map(_byte_count, arrays)) > MAX_MESSAGE_BYTES:
         raise BadMessage(f"a message on '{topic}' is larger than the limit of 64 MiB")
     return Packet(topic, header, body, arrays)
 

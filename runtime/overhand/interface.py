@@ -78,6 +78,7 @@ class Interface:
     inputs: dict[str, Input]
     outputs: dict[str, type[Message]]
     timers: dict[str, float | str]  # method: its rate, or the parameter that holds it
+    phases: dict[str, float]
 
 
 def interface_of(node_class: type[Node]) -> Interface:
@@ -91,7 +92,7 @@ def interface_of(node_class: type[Node]) -> Interface:
 def _read(node_class: type[Node]) -> Interface:
     if dataclasses.is_dataclass(node_class) or _needs_arguments(node_class):
         raise TypeError("the runtime makes a node and sets its parameters; use `setup`, not @dataclass or __init__")
-    found = Interface(node_class, {}, {}, {}, {})
+    found = Interface(node_class, {}, {}, {}, {}, {})
     for name, annotation in _public_annotations(node_class).items():
         default = getattr(node_class, name, REQUIRED)
         if name in _RESERVED:
@@ -135,7 +136,7 @@ def _read_method(found: Interface, name: str, method: Any) -> None:
         rate = found.parameters[hz].default if hz in found.parameters else hz
         if rate is not REQUIRED and not (isinstance(rate, int | float) and 0 < rate < math.inf):
             raise TypeError(f"the rate of '{name}' must be above zero, or name a parameter that is, not {rate!r}")
-        found.timers[name] = hz
+        found.timers[name], found.phases[name] = hz, mark("timer_phase") % 1
     elif is_handler:
         hints = [hint for argument, hint in typing.get_type_hints(method).items() if argument != "return"]
         declared = hints[0] if len(hints) == 1 else None

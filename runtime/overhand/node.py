@@ -124,11 +124,14 @@ class Node:
         return np.random.default_rng(self.seed)
 
 
-def every(*, hz: float | str) -> Callable[[Method], Method]:
-    """Call a method `hz` times a second of the run's clock, from zero. A string names the parameter with the rate."""
+def every(*, hz: float | str, phase: float = 0.0) -> Callable[[Method], Method]:
+    """Call a method `hz` times a second of the run's clock, from `phase` of a period after zero.
+
+    A string names the parameter that holds the rate.
+    """
 
     def mark(method: Method) -> Method:
-        method.__dict__["timer_hz"] = hz
+        method.__dict__.update(timer_hz=hz, timer_phase=phase)
         return method
 
     return mark

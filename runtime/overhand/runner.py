@@ -18,11 +18,12 @@ NEVER = 2**63
 class Timer:
     call: Callable[[], None]
     hz: float
+    phase: float
     count: int = 0
 
     @property
     def due_ns(self) -> int:
-        return round(self.count * 1e9 / self.hz)
+        return round((self.count + self.phase) * 1e9 / self.hz)
 
     def skip_to(self, time_ns: int) -> int:
         """Make the next tick the first at or after a time, and return how many were passed over."""
@@ -144,8 +145,9 @@ class Runner:
                 timer.skip_to(self.last_origin_ns + 1)
 
     def _make_timers(self) -> list[Timer]:
+        node, phases = self.node, self._interface.phases
         return [
-            Timer(getattr(self.node, method), getattr(self.node, hz) if isinstance(hz, str) else hz)
+            Timer(getattr(node, method), getattr(node, hz) if isinstance(hz, str) else hz, phases[method])
             for method, hz in self._interface.timers.items()
         ]
 

@@ -187,6 +187,11 @@ def test_no_file_is_lost_to_a_launch_that_fails_or_names_it_twice(overhand, reco
     assert "already a recording" in overhand("import", recorded, "-o", "b.mcap", status=2).stderr
 
 
+def test_a_diff_passes_over_a_topics_other_publishers(overhand, graph):
+    overhand("launch", graph("other: {use: toys.py:Negate}"), "--lockstep", "--duration", 1, "--record", "a.mcap")
+    assert "scaled (30)" in overhand("rerun", "a.mcap", "--only", "scale", *NAMED_AGAIN[:2], "--diff").stdout
+
+
 def test_a_rerun_says_which_options_have_no_effect(overhand, recorded):
     done = overhand("rerun", recorded, *NAMED_AGAIN, "--only", "sum", "--set", "scale.factor=2")
     assert "scale.factor=2 has no effect" in done.stderr

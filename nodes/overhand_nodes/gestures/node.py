@@ -28,16 +28,17 @@ class Gesture(Node):
     attempts: Output[Attempt]
     seats: Output[Seats]
 
-    def setup(self) -> None:
-        values = {field.name: getattr(self, field.name) for field in fields(Limits)}
-        for name, value in values.items():
-            if not (math.isfinite(value) and value > 0):
+    def check_parameters(self) -> None:
+        for name in (field.name for field in fields(Limits)):
+            if not 0 < (value := getattr(self, name)) < math.inf:
                 raise UserError(f"{name} must be above zero, not {value:g}")
         if self.cone_deg > 45:
             raise UserError("cone_deg may be at most 45, or one movement would be both a draw and a sweep")
         if self.highest_bet_mm <= self.lowest_bet_mm:
             raise UserError("highest_bet_mm must be above lowest_bet_mm")
-        self._limits = Limits(**values)
+
+    def setup(self) -> None:
+        self._limits = Limits(**{field.name: getattr(self, field.name) for field in fields(Limits)})
         self._recogniser = Recogniser(self._limits)
 
     def resume(self, *, crashed: bool) -> None:

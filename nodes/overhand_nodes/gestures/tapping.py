@@ -38,10 +38,13 @@ class _Reading(NamedTuple):
     palm: Point
     finger: Finger
     among_others: bool
+    offset: Point  # of the tip from the palm
 
-    @property
-    def offset(self) -> Point:
-        return Point(*(tip - palm for tip, palm in zip(self.finger.tip, self.palm, strict=True)))
+    @classmethod
+    def of(cls, finger: Finger, sample: Sample) -> "_Reading":
+        tip, palm = finger.tip, sample.palm_now
+        offset = Point(tip[0] - palm[0], tip[1] - palm[1], tip[2] - palm[2])
+        return cls(sample.time_s, palm, finger, sample.pose not in ("one", "two"), offset)
 
     def is_above(self, low: "_Reading", low_mm: float) -> bool:
         """`low_mm` is the height to measure from if the palm does not bear the low reading out."""
@@ -121,8 +124,7 @@ class Tapping(Machine):
     def _follow(self, sample: Sample) -> None:
         """Pair tips with tracks, the nearest first, so that a finger that vanishes is not taken for its neighbour."""
         self._tracks = [track for track in self._tracks if track.readings[-1].time_s >= sample.time_s - TRAVEL_S]
-        several = sample.pose not in ("one", "two")
-        readings = [_Reading(sample.time_s, sample.palm_now, finger, several) for finger in sample.fingers]
+        readings = [_Reading.of(finger, sample) for finger in sample.fingers]
         # A "finger" that points back at the player is a cuff or a fold of a sleeve.
         free = {n: each for n, each in enumerate(readings) if abs(each.palm.bearing_deg(each.finger.tip)) < 110}
         tracks = dict(enumerate(self._tracks))

@@ -6,10 +6,11 @@ import numpy as np
 
 from overhand_messages.characters import Character
 from overhand_messages.units import Vec3
+from overhand_nodes.filters.easing import minimum_jerk
 from overhand_nodes.handshake import fingers, kinematics
 from overhand_nodes.handshake.controllers import ArmController
 from overhand_nodes.handshake.meeting import Party
-from overhand_nodes.handshake.paths import Glide, Stroke, Target, coordinates, ease
+from overhand_nodes.handshake.paths import Glide, Stroke, Target, coordinates
 from overhand_nodes.handshake.skeleton import (
     ELBOW,
     GRIP,
@@ -87,7 +88,7 @@ class Actor:
 
     def travel(self, target: Target) -> None:
         self.stroke.elapsed_s += self._elapsed_s
-        self._slacken(_RELAXATION_HZ * (1 - ease(self.stroke.progress - 0.7)))  # or it could keep a fuzzy hand short
+        self._slacken(_RELAXATION_HZ * (1 - minimum_jerk(self.stroke.progress - 0.7)))  # or a fuzzy hand stops short
         self.controller.travel(self.angles, self._foresee(target), target.is_oriented, self.stroke, self._elapsed_s)
         self._note_pose()
 
@@ -102,7 +103,7 @@ class Actor:
         self.stroke.elapsed_s += self._elapsed_s
         self.wanted_posture = Posture()
         self.wanted_fingers = fingers.LOOSE if self.stroke.progress > 0.2 else self.wanted_fingers
-        self._slacken(_RELAXATION_HZ + _SETTLING_HZ * ease(2 * self.stroke.progress - 1))
+        self._slacken(_RELAXATION_HZ + _SETTLING_HZ * minimum_jerk(2 * self.stroke.progress - 1))
         if self.stroke.progress < 1.5:
             self.controller.travel(self.angles, _RESTING_GRIP, True, self.stroke, self._elapsed_s)
         else:
@@ -151,7 +152,7 @@ class Actor:
 
     def _foresee(self, target: Target) -> Array:
         """Early in a stroke, the arm aims from where the chest is going to be."""
-        ahead = 1 - ease(self.stroke.progress)
+        ahead = 1 - minimum_jerk(self.stroke.progress)
         posture = Posture(
             *(now + ahead * (then - now) for now, then in zip(self.posture, self._coming_posture.values, strict=True))
         )

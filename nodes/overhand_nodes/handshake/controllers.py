@@ -11,9 +11,10 @@ from numpy.typing import ArrayLike
 
 from overhand.errors import UserError
 from overhand_messages.characters import Controller
+from overhand_nodes.filters.easing import minimum_jerk
 from overhand_nodes.fuzzy import load_fcl
 from overhand_nodes.handshake import kinematics
-from overhand_nodes.handshake.paths import Stroke, ease
+from overhand_nodes.handshake.paths import Stroke
 from overhand_nodes.handshake.skeleton import ELBOW, GRIP, HIGHEST, JOINTS, LOWEST, REST, WRIST
 from overhand_nodes.rendering3d.transforms import Array
 
@@ -66,9 +67,9 @@ class Fuzzy:
         self._speeds = np.zeros(len(JOINTS))
 
     def travel(self, angles: Array, end: Array, is_oriented: bool, stroke: Stroke, elapsed_s: float) -> None:
-        firmness = ease((stroke.progress - 0.55) / 0.75) ** 2
-        orientation = is_oriented * ease(stroke.progress / 0.6)  # the wrist hangs loose while the hand is far off
-        lag_s = _MUSCLE_LAG_S * (2 - 2 * ease(stroke.progress / 0.9)) / (1 + 20 * firmness)
+        firmness = minimum_jerk((stroke.progress - 0.55) / 0.75) ** 2
+        orientation = is_oriented * minimum_jerk(stroke.progress / 0.6)  # far off, the wrist hangs loose
+        lag_s = _MUSCLE_LAG_S * (2 - 2 * minimum_jerk(stroke.progress / 0.9)) / (1 + 20 * firmness)
         self._run(angles, end, orientation, firmness, lag_s, elapsed_s, 0.0)
 
     def track(self, angles: Array, goal: Array, is_oriented: bool, elapsed_s: float, *, is_held: bool) -> None:

@@ -5,11 +5,12 @@ import math
 import numpy as np
 
 from overhand_messages.characters import Characters, InteractionKind, InteractionState, Phase
+from overhand_nodes.filters.easing import minimum_jerk
 from overhand_nodes.handshake import fingers
 from overhand_nodes.handshake.actor import Actor
 from overhand_nodes.handshake.arbiter import Arbiter, Engagement
 from overhand_nodes.handshake.meeting import SHAKE_S, Meeting, expectation, plan, shake_mm, swing
-from overhand_nodes.handshake.paths import Target, ease
+from overhand_nodes.handshake.paths import Target
 from overhand_nodes.handshake.skeleton import ELBOW
 
 _TOUCHING_MM, _SLIPPING_MM, _CLOSING_MM = 1.5, 4.0, 35.0
@@ -156,7 +157,7 @@ class Greeting:
 
     def _follow(self, who: int) -> None:
         grip = self.meeting.grips[who]
-        slack_mm = self._slack_mm * (2 * who - 1) * (1 - ease(self.phase_s / 0.3))  # what the approach left
+        slack_mm = self._slack_mm * (2 * who - 1) * (1 - minimum_jerk(self.phase_s / 0.3))  # what the approach left
         offset_mm = self.actors[1 - who].grip[:3, 3] - grip[:3, 3] + slack_mm
         self.actors[who].track(Target(grip, offset_mm), is_held=True)
 

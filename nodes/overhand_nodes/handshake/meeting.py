@@ -7,8 +7,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from overhand_nodes.filters.easing import minimum_jerk
 from overhand_nodes.handshake import kinematics
-from overhand_nodes.handshake.paths import Target, ease
+from overhand_nodes.handshake.paths import Target
 from overhand_nodes.handshake.skeleton import ELBOW, REACH_MM, REST, SHOULDER_MM, TWIN, Place, Posture, turn
 from overhand_nodes.rendering3d.transforms import Array, Z, apply, unit
 
@@ -137,7 +138,7 @@ def swing(elapsed_s: float) -> float:
     for height, seconds in SWINGS:
         if elapsed_s < seconds:
             rising = 1 - abs(2 * elapsed_s / seconds - 1)
-            return height * (rising * rising * (3 - 2 * rising) + ease(rising)) / 2
+            return height * (rising * rising * (3 - 2 * rising) + minimum_jerk(rising)) / 2
         elapsed_s -= seconds
     return 0.0
 

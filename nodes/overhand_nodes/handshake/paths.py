@@ -33,12 +33,6 @@ def bezier(points: ArrayLike, fraction: float) -> Array:
     return np.asarray(np.dot([math.comb(n, k) * t**k * (1 - t) ** (n - k) for k in range(n + 1)], controls))
 
 
-def ease(fraction: float) -> float:
-    """From 0 to 1, with neither speed nor acceleration at its ends: the Bézier curve of 0, 0, 0, 1, 1, 1."""
-    t = min(max(fraction, 0.0), 1.0)
-    return t**3 * (10 - 15 * t + 6 * t * t)
-
-
 def coordinates(frame: Array) -> Array:
     """Its position, and its rotation vector."""
     return np.array([*frame[:3, 3].tolist(), *rotation_between(_LEVEL, frame)])

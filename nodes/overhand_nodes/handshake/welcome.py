@@ -4,10 +4,11 @@ import numpy as np
 
 from overhand_messages.characters import Characters, InteractionState
 from overhand_messages.units import Vec3
+from overhand_nodes.filters.easing import minimum_jerk
 from overhand_nodes.handshake import fingers
 from overhand_nodes.handshake.actor import Actor
 from overhand_nodes.handshake.greeting import Greeting
-from overhand_nodes.handshake.paths import Glide, Target, ease
+from overhand_nodes.handshake.paths import Glide, Target
 
 #: Toward the dealer, in the working volume's units: past the first, the hand is offered; behind the second, it is not.
 OFFERED, WITHDRAWN = 0.3, 0.1
@@ -92,7 +93,7 @@ class Welcome(Greeting):
         dealer, grip = self.actors[1], self.meeting.grips[1]
         target = Target(grip, self.actors[0].grip[:3, 3] - grip[:3, 3])
         dealer.travel(target)
-        if pull := ease(2 * dealer.stroke.progress - 2.2):
+        if pull := minimum_jerk(2 * dealer.stroke.progress - 2.2):
             lag_mm = dealer.grip[:3, 3] - self.actors[0].grip[:3, 3]
             dealer.track(Target(grip, target.offset_mm + lag_mm * (1 - pull)), is_held=True)
         self._close_in()

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from overhand_messages import Hands
 from overhand_messages.units import Vec2
 
-HOLD_S = 0.7
+HOLD_S = 0.6
 _SETTLING_S = 0.2  # a finger flattens as it lands
 _STILL_MM = 8.0
 _FLICKER_S = 0.2

@@ -5,13 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from overhand_nodes.filters.easing import minimum_jerk
 from overhand_nodes.simulator.rig import Floats
 
 Easing = Callable[[float], float]
-
-
-def minimum_jerk(share: float) -> float:
-    return share**3 * (10 - 15 * share + 6 * share * share)
 
 
 def striking(share: float) -> float:

@@ -8,9 +8,10 @@ import numpy as np
 
 from overhand_messages.gestures import ActionName
 from overhand_messages.units import Vec2, Vec3
+from overhand_nodes.filters.easing import minimum_jerk
 from overhand_nodes.simulator import poses
 from overhand_nodes.simulator.anatomy import Arm, Body, Build
-from overhand_nodes.simulator.motion import Easing, Motion, Tremor, minimum_jerk
+from overhand_nodes.simulator.motion import Easing, Motion, Tremor
 from overhand_nodes.simulator.poses import Pose
 from overhand_nodes.simulator.rig import Floats
 from overhand_nodes.simulator.things import Drawable, glass

@@ -62,6 +62,7 @@ class RigNode(Node):
         self.scene = Scene(rig, Faults(self.noise, offset_mm=self.offset_mm, drift_mm=self.drift_mm), self.seed)
         self.scene.render([Arm((0.0, 0.0, 100.0))])  # compiles
         self._table: Table | None = None
+        self._ready: tuple[int, Depth | None] = (-1, None)
 
     def things_at(self, time_s: float) -> list[Drawable]:
         """What is under the camera now. Not called until the scanner has had its frames of the empty table."""
@@ -73,9 +74,19 @@ class RigNode(Node):
 
     @every(hz="fps")
     def capture(self) -> None:
+        time_ns, frame = self._ready
+        self.depth.send(frame if frame and time_ns == self.origin_ns else self._render())
+
+    @every(hz="fps", phase=0.72)
+    def expose(self) -> None:
+        """A real camera's frame exists at its origin, and has cost the computer nothing. So draw ours beforehand."""
+        if self.context.realtime:
+            self.origin_ns = round(math.ceil(self.origin_ns * self.fps / 1e9) * 1e9 / self.fps)
+            self._ready = self.origin_ns, self._render()
+
+    def _render(self) -> Depth:
         time_s = self.origin_ns / 1e9
-        things = self.things_at(time_s) if time_s * self.fps >= EMPTY_FRAMES else []
-        self.depth.send(self.scene.render(things, time_s))
+        return self.scene.render(self.things_at(time_s) if time_s * self.fps >= EMPTY_FRAMES else [], time_s)
 
     @property
     def scanned(self) -> Table | None:

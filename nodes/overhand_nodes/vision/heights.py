@@ -8,9 +8,8 @@ import math
 
 import numpy as np
 
-from overhand_nodes.compiled import kernel
+from overhand_nodes.compiled import inner, kernel
 from overhand_nodes.vision.arrays import Floats, Image
-from overhand_nodes.vision.inner import inner
 from overhand_nodes.vision.outline import View
 from overhand_nodes.vision.palm import Palm
 from overhand_nodes.vision.peaks import ALONG_X, ALONG_Y, TIP_REACH, X, Y

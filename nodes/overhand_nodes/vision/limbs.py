@@ -9,10 +9,9 @@ from typing import NamedTuple, cast
 
 import numpy as np
 
-from overhand_nodes.compiled import kernel
+from overhand_nodes.compiled import inner, kernel
 from overhand_nodes.vision.arrays import Bytes, Floats, Image, Indices
 from overhand_nodes.vision.cells import DARK, EMPTY, STEP_MM, Cells
-from overhand_nodes.vision.inner import inner
 
 THINNEST_LIMB_MM = 12.0  # in radius; a finger is thinner
 ROOT_MARGIN_MM = 40.0  # a limb starts no farther than this inside the table's edge

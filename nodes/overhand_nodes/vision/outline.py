@@ -10,10 +10,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from overhand_nodes.compiled import kernel
+from overhand_nodes.compiled import inner, kernel
 from overhand_nodes.vision.arrays import Bytes, Floats, Image, Indices, Readings
 from overhand_nodes.vision.cells import EMPTY, Cells
-from overhand_nodes.vision.inner import inner
 from overhand_nodes.vision.limbs import AHEAD_X, AHEAD_Y, COLUMN, HEIGHT, ROW
 from overhand_nodes.vision.surface import LOST, RAISED
 

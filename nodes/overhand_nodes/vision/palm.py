@@ -5,9 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from overhand_nodes.compiled import kernel
+from overhand_nodes.compiled import inner, kernel
 from overhand_nodes.vision.arrays import Floats, Image
-from overhand_nodes.vision.inner import inner
 
 STEP_MM = 5.0
 PALM_REACH_MM = 165.0  # from the farthest fingertip to the palm's centre, at most

@@ -9,9 +9,8 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
-from overhand_nodes.compiled import kernel
+from overhand_nodes.compiled import inner, kernel
 from overhand_nodes.vision.arrays import Floats, Image
-from overhand_nodes.vision.inner import inner
 from overhand_nodes.vision.outline import SPACING_MM
 from overhand_nodes.vision.palm import Palm
 

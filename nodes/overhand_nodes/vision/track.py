@@ -99,6 +99,9 @@ class Track:
     def _vote_on_seat(self, time_s: float) -> None:
         if time_s - self._voted_s < SEAT_PERIOD_S:
             return
+        if self._inside_mm(*self.sighting.position_mm[:2]) < 0:  # off the table it may be an elbow, whose votes mislead
+            self._seat_votes.clear()
+            self._entry_mm = None
         sighting, fading = self.sighting, math.exp((self._voted_s - time_s) / SEAT_MEMORY_S)
         for seat in self._seat_votes:
             self._seat_votes[seat] *= fading

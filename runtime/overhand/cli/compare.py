@@ -5,7 +5,7 @@ from __future__ import annotations
 import heapq
 import sys
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -56,6 +56,7 @@ def report_differences(
     *,
     as_json: bool,
     end_ns: int = 2**62,
+    is_compared: Callable[[Stored], bool] | None = None,
 ) -> bool:
     """Returns whether the two are the same."""
     from overhand.changes import CHANGES
@@ -75,7 +76,7 @@ def report_differences(
         print(f"comparing {start_ns / 1e9:.1f} to {last_ns / 1e9:.1f} s, which both cover", file=sys.stderr)
 
     def side(number: int, recording: Recording) -> Iterator[tuple[int, Stored]]:
-        messages = recording.messages(common, start_ns)
+        messages = filter(is_compared, recording.messages(common, start_ns))
         return ((number, message) for message in messages if start_ns <= message.origin_ns < end_ns)
 
     with shared.progress("comparing", min(old.end_ns, end_ns)) as show:

@@ -21,6 +21,7 @@ from overhand.node import Role
 if TYPE_CHECKING:
     from overhand.live.player import Playback
     from overhand.plan import Plan
+    from overhand.recording.format import Stored
     from overhand.recording.reader import Recording
 
 log = logging.getLogger(__name__)
@@ -83,10 +84,17 @@ def rerun(
             _run(plan, window, result, None if output else remade, pdb)
         if not (diff and result):
             return
+
+        def is_remade(message: Stored) -> bool:
+            """A topic may also have publishers that are not rerun."""
+            return not (plan.feed and plan.feed.is_absent(message.source))
+
         with Recording(baseline) as old, Recording(result) as new:
             # A live run's timers stop at its end, and a rerun's only with its last message.
             end_ns = recording.last_origin_ns + 1
-            if report_differences(old, new, remade, tolerance, within, as_json=json, end_ns=end_ns):
+            if report_differences(
+                old, new, remade, tolerance, within, as_json=json, end_ns=end_ns, is_compared=is_remade
+            ):
                 return
         if baseline == file and window[0]:
             log.warning("the nodes start afresh at %.1f s, which alone can make them differ", window[0] / 1e9)

@@ -31,6 +31,7 @@ from overhand.live.protocol import (
     Swap,
     Tune,
 )
+from overhand.live.recorder import FRAME_FIRST_S
 from overhand.live.supervisor import SETUP_S, Slot, Worker
 from overhand.node import Role
 
@@ -73,6 +74,7 @@ async def shadow(crew: Crew, request: Swap, asker: Peer, folder: Path) -> int:
     spec = msgspec.structs.replace(node.spec, remap=node.spec.remap | renamed)
     home.restore(home.snapshot(crew.home), folder)
     worker = await _try_out(crew, dataclasses.replace(node, spec=spec), folder)
+    await asyncio.sleep(2 * FRAME_FIRST_S)  # until the recorder has heard all that the shadow missed
     latched = [frames for frames in crew.last_known(node.name).latched if not frames[0].startswith(SHADOW.encode())]
     inherited = [[SHADOW.encode() + topic, *rest] for topic, *rest in latched]
     # That state already takes in the inputs up to its own origin.

@@ -23,6 +23,8 @@ from overhand.recording.writer import Writer, new_recording
 
 log = logging.getLogger(__name__)
 FLUSH_S = 0.4
+#: A frame is compressed only when the nodes, which got it at the same moment, have had the cores to themselves.
+FRAME_FIRST_S = 0.014
 REPORT_S = 60.0
 MEMORY_NS = 60 * 10**9
 MEMORY_BYTES = 2**30
@@ -163,6 +165,8 @@ class Recorder:
             header = Header(member.name, member.sent.get(CHANGES.name, 0), now_ns, now_ns)
             member.publish(encode(CHANGES.name, header, change))
         packets = member.poll(timeout_s)
+        if any(packet.arrays for packet in packets):
+            time.sleep(FRAME_FIRST_S)
         messages = [Stored.of(packet) for packet in packets]
         for packet, message in zip(packets, messages, strict=True):
             topic = member.topics[packet.topic]

@@ -1,6 +1,7 @@
 """A packet as ZeroMQ frames: topic, msgpack header, msgpack body, then a raw frame per array."""
 
 from collections.abc import Sequence
+from itertools import starmap
 from typing import Annotated, Any
 
 import msgspec
@@ -38,7 +39,7 @@ def from_frames(frames: Sequence[Any]) -> Packet:
     try:
         topic, header, body, *raws = frames
         wire = _decode(header)
-        arrays = [layout.view(memoryview(raw)) for layout, raw in zip(wire.arrays, raws, strict=True)]
+        arrays = list(starmap(Layout.view, zip(wire.arrays, raws, strict=True)))
         name = str(topic[:-1], "utf-8")
     except (ValueError, RecursionError) as error:
         raise BadMessage(f"a message on the bus is damaged: {error}") from None

@@ -28,9 +28,8 @@ class Feed:
             each for each in self.recording.latched_before(time_ns) if each.topic in self.topics and self._is_fed(each)
         ]
 
+    def is_absent(self, source: str) -> bool:
+        return source in self.absent or source.startswith(f"{PUBLISHER}-")
+
     def _is_fed(self, message: Stored) -> bool:
-        return (
-            message.topic not in self.shared
-            or (source := message.source) in self.absent
-            or source.startswith(f"{PUBLISHER}-")
-        )
+        return message.topic not in self.shared or self.is_absent(message.source)

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from overhand_messages.glove import Bends
 from overhand_messages.units import Vec3
+from overhand_nodes.filters.easing import minimum_jerk
 from overhand_nodes.glove.script import MIDDLE, RELAXED, Step
 
 
@@ -50,8 +51,8 @@ class Performer:
             self._now = self._start = self._end_of(step)
         self.buttons = self._steps[0].buttons if self._steps else ""
         if self._steps:
-            t = self._spent_s / self._steps[0].seconds
-            self._now = self._start + (self._end_of(self._steps[0]) - self._start) * t**3 * (10 - 15 * t + 6 * t * t)
+            share = minimum_jerk(self._spent_s / self._steps[0].seconds)
+            self._now = self._start + (self._end_of(self._steps[0]) - self._start) * share
 
     def _end_of(self, step: Step) -> NDArray[np.float64]:
         end = self._start.copy()
