@@ -18,7 +18,7 @@ from overhand.node import Role
 from overhand.plan import Plan
 from overhand.recording.format import Stored, unpacked
 from overhand.recording.writer import Writer
-from overhand.runner import NEVER
+from overhand.runner import NEVER, loading_for_good
 
 log = logging.getLogger(__name__)
 STEP_NS = 100_000_000
@@ -45,7 +45,8 @@ def run_offline(
         engine = Lockstep(graph, lambda node: plan.context(node, home, realtime=False), output.send, plan.changes)
         try:
             with suppress(Finished), engine:
-                engine.set_up()
+                with loading_for_good():
+                    engine.set_up()
                 if writer := open_writer():  # only now, so that a run that fails to start replaces no file
                     output.open(writer, [topic for name, topic in known.items() if topics is None or name in topics])
                 for seq, change in enumerate(plan.changes):

@@ -1,6 +1,8 @@
 """Drives one node: the same code in its own process, in lockstep and in a unit test."""
 
-from collections.abc import Callable, Generator, Iterable
+import gc
+from collections.abc import Callable, Generator, Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
@@ -12,6 +14,17 @@ from overhand.node import Context, Node, Output
 from overhand.node_files import neighbours
 
 NEVER = 2**63
+
+
+@contextmanager
+def loading_for_good() -> Iterator[None]:
+    """Keep what is made here from the garbage collector: a pass over the libraries' objects stalls a frame by 40 ms."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.freeze()
+        gc.enable()
 
 
 @dataclass

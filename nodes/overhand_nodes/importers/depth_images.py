@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from PIL import Image
 
 from overhand import UserError
-from overhand.read_ahead import read_ahead
+from overhand.read_ahead import map_on_two_cores
 from overhand.recording.importing import ImportOptions, Reading, Source
 from overhand_messages import Depth
 from overhand_nodes.importers.camera_file import MAX_PIXELS, CameraFile, find_camera_file, to_millimetres
@@ -62,7 +62,7 @@ def _listed_frames(listing: Path) -> list[tuple[int, Path]]:
 
 def _read(frames: list[tuple[int, Path]], settings: CameraFile, unit_mm: float | None) -> Iterator[Reading]:
     shape = None
-    for (time_ns, file), image in read_ahead(frames, lambda frame: _load(frame[1], unit_mm), workers=2):
+    for (time_ns, file), image in map_on_two_cores(frames, lambda frame: _load(frame[1], unit_mm)):
         if shape is None:
             shape = image.shape
             settings.check_size(shape[1], shape[0])

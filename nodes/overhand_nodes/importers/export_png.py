@@ -8,7 +8,7 @@ import cv2
 from overhand import UserError
 from overhand.codec import Decoder
 from overhand.message import Topic
-from overhand.read_ahead import read_ahead
+from overhand.read_ahead import map_on_two_cores
 from overhand.recording.format import Stored
 from overhand_messages import Camera, Depth
 from overhand_nodes.importers.camera_file import camera_text
@@ -28,7 +28,7 @@ def write(messages: Iterable[Stored], topics: list[Topic], target: Path) -> None
     target.mkdir()
     cameras: set[Camera] = set()
     with (target / "depth.txt").open("w", encoding="utf-8") as listing:
-        for number, (message, (camera, png)) in enumerate(read_ahead(messages, _encode, workers=2)):
+        for number, (message, (camera, png)) in enumerate(map_on_two_cores(messages, _encode)):
             cameras.add(camera)
             if len(cameras) > 1:
                 raise UserError(f"the camera changes at {message.origin_ns / 1e9:.1f} s; export each side with --end")

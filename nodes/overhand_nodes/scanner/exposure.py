@@ -16,7 +16,8 @@ _MOVED_MM = 30
 
 def is_blank(image_mm: NDArray[np.uint16]) -> bool:
     """Whether the camera sees next to nothing, as when it starts or is covered."""
-    return bool(np.mean(image_mm[::8, ::8] > _NEAREST_MM) < 0.03)
+    sample = image_mm[::16, ::16]
+    return bool(np.count_nonzero(sample > _NEAREST_MM) < 0.03 * sample.size)
 
 
 class Exposure:

@@ -1,7 +1,6 @@
 """A node's process: its loop, its devices' threads and its pulse."""
 
 import dataclasses
-import gc
 import signal
 import sys
 import time
@@ -35,7 +34,7 @@ from overhand.live.protocol import (
 from overhand.live.run import Clock
 from overhand.message import Delivery, Packet
 from overhand.node import Context, Role
-from overhand.runner import NEVER, Runner
+from overhand.runner import NEVER, Runner, loading_for_good
 
 PULSE_S = 0.25
 TIDY_S = 5.0
@@ -65,9 +64,8 @@ class Host:
         self._devices = Devices(self.member, self._now_ns)
 
     def run(self) -> None:
-        self._runner = self._set_up()
-        # Going through the libraries' objects again would stall a frame for some 40 ms.
-        gc.freeze()
+        with loading_for_good():
+            self._runner = self._set_up()
         try:
             self.member.join_as_node(self._ticket)
             next_pulse_s = next_tidy_s = 0.0

@@ -87,5 +87,5 @@ class Stored(msgspec.Struct, gc=False):
 
 
 def unpacked(messages: Iterable[Stored]) -> Iterator[tuple[Stored, Packet]]:
-    """Each message with its packet; large ones are decompressed ahead, on another core."""
-    return read_ahead(messages, Stored.packet, is_heavy=lambda message: len(message.data) > 20_000)
+    """Each message with its packet, read and decompressed ahead, on another core."""
+    return read_ahead((message, message.packet()) for message in messages)

@@ -4,6 +4,7 @@ import os
 import secrets
 import shutil
 from collections.abc import Iterable, Iterator, Mapping
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
@@ -13,6 +14,8 @@ from mcap.writer import Writer as McapWriter
 from overhand.errors import Fatal, UserError
 from overhand.message import Topic
 from overhand.recording.format import HOME_PREFIX, PROFILE, Manifest, Stored
+
+BATCH_BYTES = 2**21
 
 
 def check_target(
@@ -44,6 +47,10 @@ class Writer:
         except OSError as error:
             raise UserError(f"cannot write {path}: {error.strerror}") from None
         self._channels: dict[str, int] = {}
+        self._batch: list[tuple[int, Stored]] = []
+        self._batch_bytes = 0
+        self._pool = ThreadPoolExecutor(1)  # checksums and the disk take time that the caller can use
+        self._writing: Future[None] = self._pool.submit(self._add, [])
         self._mcap = McapWriter(self._file)
         self._mcap.start(PROFILE, "overhand")
         self._mcap.add_metadata(PROFILE, {"manifest": msgspec.json.encode(manifest).decode()})
@@ -52,13 +59,29 @@ class Writer:
 
     def declare(self, topic: Topic) -> None:
         if topic.name not in self._channels:
+            self._drain()
             schema = self._mcap.register_schema(topic.type, "jsonschema", topic.schema.encode())
             metadata = {"delivery": topic.delivery.value}
             self._channels[topic.name] = self._mcap.register_channel(topic.name, "msgpack", schema, metadata)
 
     def write(self, message: Stored) -> None:
-        channel = self._channels[message.topic]
-        self._mcap.add_message(channel, message.stamp_ns, message.data, message.origin_ns, message.seq % 2**32)
+        self._batch.append((self._channels[message.topic], message))
+        self._batch_bytes += len(message.data) + 200
+        if self._batch_bytes > BATCH_BYTES:
+            self._hand_over()
+
+    def _hand_over(self) -> None:
+        self._writing.result()
+        batch, self._batch, self._batch_bytes = self._batch, [], 0
+        self._writing = self._pool.submit(self._add, batch)
+
+    def _drain(self) -> None:
+        self._hand_over()
+        self._writing.result()
+
+    def _add(self, batch: list[tuple[int, Stored]]) -> None:
+        for channel, message in batch:
+            self._mcap.add_message(channel, message.stamp_ns, message.data, message.origin_ns, message.seq % 2**32)
 
     @property
     def size(self) -> int:
@@ -66,6 +89,7 @@ class Writer:
 
     def flush(self) -> None:
         """Put everything so far on the disk itself, where it survives a power cut."""
+        self._drain()
         self._mcap.flush()
         with suppress(OSError):  # pipes and devices cannot be synchronised
             os.fsync(self._file.fileno())
@@ -73,12 +97,14 @@ class Writer:
     def close(self) -> None:
         """Write the index. Without it, the file still opens."""
         try:
+            self._drain()
             self._mcap.finish()
             self._file.flush()
         finally:
             self.abandon()
 
     def abandon(self) -> None:
+        self._pool.shutdown()
         with suppress(OSError):
             self._file.close()
 
