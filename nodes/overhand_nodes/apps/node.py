@@ -32,7 +32,7 @@ class Apps(Node):
     volume: Output[Volume]
 
     def check_parameters(self) -> None:
-        if self.start not in (scenes := find_apps()):
+        if self.start != Apps.start and self.start not in (scenes := find_apps()):  # finding them is slow
             raise UserError(f"there is no scene '{self.start}' to start in; {names.suggest(self.start, scenes)}")
         self._folder("pictures", self.pictures)
         self._folder("books", self.books)

@@ -6,7 +6,6 @@ import time
 from pathlib import Path
 from types import ModuleType, SimpleNamespace
 from typing import Any
-from unittest.mock import patch
 
 from overhand_messages import Camera, Depth
 from overhand_nodes.cameras.driver import KINECT_RUNTIME, NotInstalled, Wish, await_kinect, load, unmirrored
@@ -59,9 +58,10 @@ def _runtime_module() -> ModuleType:
         raise NotInstalled(f"pykinect2 is not installed. {CURE}")
     comtypes = load("comtypes", CURE)
     if (name := f"{package}.{PACKAGES[package]}") not in sys.modules:
-        with patch.object(
-            comtypes, "_check_version", lambda *_: None, create=True
-        ):  # it refuses generated code this old
+        from unittest.mock import patch
+
+        # comtypes refuses generated code this old.
+        with patch.object(comtypes, "_check_version", lambda *_: None, create=True):
             _import_without_asserts(name)
     runtime = load(f"{package}.PyKinectRuntime", CURE)
     # `time.clock` left Python in 3.8, and the copy's `time.time` is coarse and can step back.
