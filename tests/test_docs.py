@@ -24,7 +24,7 @@ from tests.running import Launched
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 #: Pages whose shell blocks need no hardware and no person, and so are run from top to bottom.
-TUTORIALS = ["launch-files", "recording", "nodes", "two-machines"]
+TUTORIALS = ["../README", "launch-files", "recording", "nodes", "two-machines"]
 
 
 def blocks(page):

@@ -21,6 +21,8 @@ CLOSING_MM = 70.0
 KNUCKLES, KNUCKLES_S = 0.65, 0.25
 #: Closing moves the palm, so the bet is the one shown this long before.
 LOOK_BACK_S = 0.12
+#: Fingers that droop can look like a fist, but vision is never this sure of it for this long.
+SURE_FIST, SURE_FIST_S = 0.78, 0.09
 #: A hand that relaxes this soon after another gesture is not betting.
 RELAX_S = 1.0
 
@@ -36,7 +38,7 @@ class Betting(Machine):
         self._open_at: Point | None = None
         self._may_complain = True
         self._idle_until_s = self._fist_s = -math.inf
-        self._open_reach_mm = 0.0
+        self._open_reach_mm = self._sure_s = 0.0
         self.choosing: float | None = None
 
     def step(self, sample: Sample) -> Verdict | None:
@@ -81,7 +83,8 @@ class Betting(Machine):
 
     def _place(self, sample: Sample, open_at: Point, closed: bool) -> Verdict | None:
         held_s = self._hold.step(closed, sample)
-        self.progress = min(held_s / self.limits.bet_hold_s, 1.0)
+        self._sure_s = (self._sure_s + sample.elapsed_s * (closed and sample.confidence >= SURE_FIST)) * bool(held_s)
+        self.progress = min(held_s / self.limits.bet_hold_s, 1.0 if self._sure_s >= SURE_FIST_S else 0.9)
         if held_s:
             self.choosing = self._shown[0][1]
         moved = open_at.across_to(sample.palm) > CLOSING_MM or abs(open_at.z - sample.palm.z) > CLOSING_MM
@@ -93,5 +96,5 @@ class Betting(Machine):
     def _forget(self) -> None:
         self._hold.reset()
         self._shown.clear()
-        self._open_reach_mm = 0.0
+        self._open_reach_mm = self._sure_s = 0.0
         self._open.level_s, self._open_at, self.choosing, self.progress = 0.0, None, None, 0.0

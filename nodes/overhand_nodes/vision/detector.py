@@ -20,8 +20,8 @@ MOST_BLOCKED_MM = 28.0  # of its front, which is wider than a fingertip; with mo
 NEAREST_HEAD_MM, LOWEST_CHEST_MM = 220.0, 190.0  # what sticks out nearer to a head is a shoulder or a chest
 TALLEST_OBJECT_MM = 90.0  # at the table's edge, anything taller may be somebody, and never becomes part of the scene
 NEAREST_PALMS_MM = 50.0
-#: Beyond the table's edge a low hand counts this far out, and one at a shoulder's height not at all.
-OUTERMOST_HAND_MM, SHOULDER_MM = 170.0, 330.0
+#: Beyond the table's edge a low hand counts this far out, short of where elbows rest, and a high one not at all.
+OUTERMOST_HAND_MM, SHOULDER_MM = 80.0, 330.0
 SHORTEST_LOOSE_ARM_MM = 160.0  # in sight, of an arm that reaches no edge; a bottle is shorter
 BODY_MM2 = 4500.0
 

@@ -236,6 +236,13 @@ def test_a_flat_hand_bets_though_vision_is_unsure_of_its_count():
     assert actions(mime.hold(1, "fist")) == ["bet"]
 
 
+def test_a_fist_that_vision_is_never_sure_of_places_no_bet():
+    mime = Mime().enter("open").hold(0.6)
+    opened = len(mime.frames)
+    mime.frames[opened:] = [replace(hand, confidence=0.7) for hand in mime.hold(2, "fist").frames[opened:]]
+    assert actions(mime) == []
+
+
 def test_a_fist_may_leave_its_thumb_out():
     mime = Mime().enter("open").hold(0.6).hold(1, "thumb")
     mime.frames = [replace(hand, heading_deg=-17) for hand in mime.frames]

@@ -13,7 +13,7 @@ def test_the_table_does_what_its_players_mean_and_the_chips_add_up():
     result = demo_play.run(["--seconds", "60", "--vision", "vision"])["vision"]
     assert result["rounds"][0] >= 1
     assert result["actions"]["bet"] >= 4
-    assert result["recognised_share"] > 0.6
+    assert result["recognised_share"] > 0.8
     assert (result["unmeant"], result["ledger_faults"]) == (0, 0)
 
 

@@ -3,6 +3,8 @@ import math
 import numpy as np
 import pytest
 
+from overhand.node import Context
+from overhand.testing import Bench
 from overhand_nodes.simulator import poses, things
 from overhand_nodes.simulator.anatomy import Arm, Body, Build
 from overhand_nodes.simulator.rig import Rig
@@ -103,6 +105,13 @@ def test_both_hands_of_a_player_have_that_seat(bench):
 def test_a_hand_belongs_to_the_seat_that_its_arm_comes_from(bench):
     arm = Arm((170, -120, 110), heading_deg=128, shoulder_mm=(600, -650, 300))
     assert [hand.seat for hand in Watch(bench).see([arm], 3).hands] == [1]
+
+
+def test_elbows_that_rest_beside_the_table_are_no_hands(tmp_path):
+    with Bench.of_graph("demo", Context(1, tmp_path)) as demo:
+        demo.advance(11)
+    y_mm = [hand.position_mm[1] for message in demo.sent("hands") for hand in message.hands]
+    assert np.mean(np.array(y_mm) < -570) < 0.05  # the table ends at -450
 
 
 def test_an_elbow_that_sticks_out_does_not_give_a_hand_to_the_neighbour(bench):
