@@ -101,7 +101,7 @@ class Track:
             return
         if self._inside_mm(*self.sighting.position_mm[:2]) < 0:  # off the table it may be an elbow, whose votes mislead
             self._seat_votes.clear()
-            self._entry_mm = None
+            self._entry_mm = self.sighting.position_mm[:2]
         sighting, fading = self.sighting, math.exp((self._voted_s - time_s) / SEAT_MEMORY_S)
         for seat in self._seat_votes:
             self._seat_votes[seat] *= fading
