@@ -1,6 +1,7 @@
 """Choosing a bet with an open hand's height, and placing it by closing the hand."""
 
 import math
+import statistics
 from collections import deque
 
 from overhand_messages.gestures import GestureName
@@ -21,8 +22,8 @@ CLOSING_MM = 70.0
 KNUCKLES, KNUCKLES_S = 0.65, 0.25
 #: Closing moves the palm, so the bet is the one shown this long before.
 LOOK_BACK_S = 0.12
-#: Fingers that droop can look like a fist, but vision is never this sure of it for this long.
-SURE_FIST, SURE_FIST_S = 0.78, 0.09
+#: Fingers that droop can look like a fist, but vision is not this sure of it for most of a hold.
+SURE_FIST = 0.75
 #: A hand that relaxes this soon after another gesture is not betting.
 RELAX_S = 1.0
 
@@ -38,7 +39,8 @@ class Betting(Machine):
         self._open_at: Point | None = None
         self._may_complain = True
         self._idle_until_s = self._fist_s = -math.inf
-        self._open_reach_mm = self._sure_s = 0.0
+        self._open_reach_mm = 0.0
+        self._confidences: list[float] = []  # in the fist that is being held
         self.choosing: float | None = None
 
     def step(self, sample: Sample) -> Verdict | None:
@@ -83,18 +85,25 @@ class Betting(Machine):
 
     def _place(self, sample: Sample, open_at: Point, closed: bool) -> Verdict | None:
         held_s = self._hold.step(closed, sample)
-        self._sure_s = (self._sure_s + sample.elapsed_s * (closed and sample.confidence >= SURE_FIST)) * bool(held_s)
-        self.progress = min(held_s / self.limits.bet_hold_s, 1.0 if self._sure_s >= SURE_FIST_S else 0.9)
+        self.progress = min(held_s / self.limits.bet_hold_s, 1.0)
         if held_s:
             self.choosing = self._shown[0][1]
+            self._confidences += [sample.confidence] * (sample.pose == "closed")
+        else:
+            self._confidences = []
         moved = open_at.across_to(sample.palm) > CLOSING_MM or abs(open_at.z - sample.palm.z) > CLOSING_MM
         if moved or sample.time_s - held_s > self._shown[-1][0] + CLOSING_S:
             self._forget()
             return Verdict("bet", "the closed hand was not held still") if closed else None
-        return Verdict("bet", amount=self._shown[0][1]) if self.progress == 1 else None
+        if self.progress < 1:
+            return None
+        if statistics.median(self._confidences or [0]) < SURE_FIST:
+            self._forget()
+            return Verdict("bet", "the fist was not seen clearly")
+        return Verdict("bet", amount=self._shown[0][1])
 
     def _forget(self) -> None:
         self._hold.reset()
         self._shown.clear()
-        self._open_reach_mm = self._sure_s = 0.0
+        self._open_reach_mm, self._confidences = 0.0, []
         self._open.level_s, self._open_at, self.choosing, self.progress = 0.0, None, None, 0.0

@@ -52,6 +52,13 @@ class Landing:
         last_mm, whole_mm = (self._highest_mm(landings_s[0], each_s) - level_mm for each_s in (MOMENT_S, FALL_S))
         return last_mm >= max(min(STRIKE_SHARE * whole_mm, STRIKE_MM), LANDED_MM)
 
+    def only_took_off(self, down_s: float) -> bool:
+        """Whether the palm has risen since a contact, but had not come down for it, as when a resting hand leaves."""
+        before_mm = [each.palm_now.z for each in self._samples if down_s - FALL_S <= each.time_s <= down_s]
+        if len(before_mm) < 2 or max(before_mm) > before_mm[-1] + LANDED_MM:
+            return False
+        return self._samples[-1].palm_now.z > before_mm[-1] + TRAVEL_MM
+
     def bounce_mm(self) -> float | None:
         """The height of the fingertips at the bottom of a dip that the hand has just made, if it has."""
         low = min(self._samples, key=lambda each: each.palm_now.z)

@@ -150,6 +150,8 @@ class Tapping(Machine):
             return None
         if rested:
             return None if whole_hand else Verdict("tap", "the finger stayed on the table")
+        if self._landing.only_took_off(first.time_s):
+            return None
         if not self._landing.was_clear(first.time_s, sample.time_s):
             return Verdict("tap", "the hand was not seen clearly")
         if whole_hand and not self._landing.struck(first.time_s):

@@ -267,6 +267,14 @@ def test_a_tip_that_flickers_between_finger_and_table_is_no_tap():
     assert actions(mime) == []
 
 
+def test_a_tip_that_is_misread_as_a_still_hand_takes_off_is_no_tap():
+    mime = Mime().enter("tap", (0, 0, 80)).hold(0.4)
+    still = mime.frames[-1]
+    mime.frames += [replace(still, tips=[replace(still.tips[0], position_mm=(*still.tips[0].position_mm[:2], 12))])]
+    readings = read(mime.move(0.15, (0, 0, 130)).hold(0.1))
+    assert [each for reading in readings for each in (*reading.actions, *reading.attempts)] == []
+
+
 def test_a_hand_that_is_not_a_number_is_left_out():
     mime = point(Mime())
     mime.frames[25] = replace(mime.frames[25], position_mm=(math.nan, 0, math.nan))
