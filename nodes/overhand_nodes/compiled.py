@@ -21,3 +21,8 @@ def inner(function: Function) -> Function:
     """Like `kernel`, but Python cannot call the result. The glue for that is slow to compile."""
     jit = numba.njit(fastmath=True, error_model="numpy", no_cpython_wrapper=True, no_cfunc_wrapper=True)
     return cast(Function, jit(function))
+
+
+def inlined(function: Function) -> Function:
+    """Like `inner`, for the body of a loop that has to vectorise."""
+    return cast(Function, numba.njit(inline="always", fastmath=True, error_model="numpy")(function))

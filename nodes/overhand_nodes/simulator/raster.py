@@ -5,10 +5,12 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
-from overhand_nodes.compiled import kernel
+from overhand_nodes.compiled import inlined, kernel
 
 Image = NDArray[np.float32]
+F32 = np.float32
 NEAREST_MM = 60.0
+LANES = 8
 
 
 def ray_bounds(rays: Image) -> tuple[Image, Image, Image, Image]:
@@ -52,31 +54,38 @@ def draw(
         left, right = np.searchsorted(bounds[1], min(across)), np.searchsorted(bounds[0], max(across))
         top, bottom = np.searchsorted(bounds[3], min(down)), np.searchsorted(bounds[2], max(down))
 
-        # The spheres along the axis have a cone as their envelope. Where a ray meets it tells which sphere to hit.
-        ex, ey, ez, taper = bx - ax, by - ay, bz - az, end_radius - radius
-        k = max(ex * ex + ey * ey + ez * ez - taper * taper, 1e-6)
-        m = radius * taper - (ax * ex + ay * ey + az * ez)
-        c = k * (ax * ax + ay * ay + az * az - radius * radius) - m * m
-        shade = np.float32(shape[8])
+        capsule = (
+            F32(ax), F32(ay), F32(az), F32(radius), F32(bx - ax), F32(by - ay), F32(bz - az), F32(end_radius - radius)
+        )  # fmt: skip
+        # Whole vectors of pixels are quicker than a few odd ones.
+        width = np.uint32(min(-(-max(right - left, 0) // LANES) * LANES, rays.shape[2]))
+        left, shade = min(left, rays.shape[2] - width), F32(shape[8])
         for row in range(top, bottom):
-            xs, ys = rays[0, row, left:right], rays[1, row, left:right]
-            depths, shades = depth_mm[row, left:right], reflectance[row, left:right]
-            for column in range(right - left):
-                x, y = xs[column], ys[column]
-                length, along = x * x + y * y + 1.0, x * ex + y * ey + ez
-                a = k * length - along * along
-                b = k * (x * ax + y * ay + az) + along * m
-                discriminant = b * b - a * c
-                if discriminant < 0.0 and a > 0.0:
-                    continue
-                if a > 0.0:
-                    s = min(max(((b - math.sqrt(discriminant)) * along + m * a) / (a * k), 0.0), 1.0)
-                else:  # looking down the cone's axis, at its wide end
-                    s = 1.0 if taper > 0.0 else 0.0
-                cx, cy, cz, r = ax + s * ex, ay + s * ey, az + s * ez, radius + s * taper
-                toward = x * cx + y * cy + cz
-                discriminant = toward * toward - length * (cx * cx + cy * cy + cz * cz - r * r)
-                if discriminant >= 0.0:
-                    hit = (toward - math.sqrt(discriminant)) / length
-                    if hit < depths[column]:
-                        depths[column], shades[column] = max(hit, 1.0), shade
+            for step in range(width):
+                column = np.uint32(left) + step  # unsigned, so that the loop vectorises
+                hit, nearest = _hit(rays[0, row, column], rays[1, row, column], capsule), depth_mm[row, column]
+                depth_mm[row, column] = min(hit, nearest)
+                reflectance[row, column] = shade if hit < nearest else reflectance[row, column]
+
+
+@inlined
+def _hit(x: F32, y: F32, capsule: tuple[F32, ...]) -> F32:
+    """The depth at which the ray through (x, y, 1) meets a capsule, given as its first sphere and the change in it.
+
+    The spheres along the axis have a cone as their envelope. Where the ray enters that tells which sphere to hit.
+    """
+    ax, ay, az, radius, ex, ey, ez, taper = capsule
+    zero, one = F32(0), F32(1)
+    # Measured from the first sphere, or single precision would not do.
+    ox, oy, length, along = x * az - ax, y * az - ay, x * x + y * y + one, x * ex + y * ey + ez
+    k, m = max(ex * ex + ey * ey + ez * ez - taper * taper, F32(1e-6)), ox * ex + oy * ey + radius * taper
+    a, b = k * length - along * along, k * (ox * x + oy * y) - m * along
+    c = k * (ox * ox + oy * oy - radius * radius) - m * m
+    entry = m * a - (b + np.sqrt(max(b * b - a * c, zero))) * along
+    share = min(max(entry / (np.copysign(max(abs(a), F32(1e-6)), a) * k), zero), one)
+    share = F32(taper > 0) if (a < 0) & (along * taper < 0) else share  # looking down the cone from its wide end
+    cx, cy, cz, r = share * ex - ox, share * ey - oy, share * ez, radius + share * taper
+    toward = x * cx + y * cy + cz
+    discriminant = toward * toward - length * (cx * cx + cy * cy + cz * cz - r * r)
+    depth = az + (toward - np.sqrt(max(discriminant, zero))) / length
+    return max(depth, one) if discriminant >= 0 else F32(1e9)

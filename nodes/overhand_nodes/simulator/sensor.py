@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from overhand_nodes.compiled import kernel
-from overhand_nodes.simulator.raster import Image
+from overhand_nodes.compiled import inlined, kernel
+from overhand_nodes.simulator.raster import F32, Image
 from overhand_nodes.simulator.rig import Rig
 
 EDGE_MM = 30.0  # a step in depth at which a pixel sees two surfaces
@@ -40,10 +40,10 @@ PERFECT = Faults(0.0, 0.0, 0.0, 0.0, False, False, 0.0, 0.0, 0.0, 0.0)
 
 
 class Sensor:
-    """Turns exact depth into readings. What the empty scene gives is worked out once."""
+    """Turns exact depth into readings."""
 
     def __init__(self, rig: Rig, faults: Faults, empty_mm: Image, seed: int) -> None:
-        self._faults, self._empty_mm, self._focal = faults, empty_mm, rig.camera.fx
+        self._faults, self._empty_mm, self._focal = faults, empty_mm, F32(rig.camera.fx)
         self._rng = rng = np.random.default_rng(seed)
         rows, columns = empty_mm.shape
         # Fresh random numbers would cost more than all the rest, so each frame takes a random slice of these.
@@ -60,7 +60,6 @@ class Sensor:
         #: What the empty scene reads on average when the sensor is cold, and its standard deviation.
         self.surface_mm = np.where(self._holes < 0.5, empty_mm + self._bias_mm, 0).astype(np.float32)
         self.noise_mm = self._gain * _empty_noise(empty_mm, self._focal)
-        self._edges = _edges(empty_mm)
 
     def read(self, depth_mm: Image, reflectance: Image, time_s: float) -> NDArray[np.uint16]:
         """One frame. `reflectance` is 0 wherever the empty scene shows."""
@@ -69,13 +68,13 @@ class Sensor:
         normal = self._normal[first : first + size].reshape(depth_mm.shape)
         uniform = self._uniform[second : second + size].reshape(depth_mm.shape)
         image = np.empty(depth_mm.shape, np.uint16)
+        dark = DARK if faults.dark_dropouts else 0.0
+        settings = self._focal, faults.drift_at(time_s), faults.flying, faults.edge_dropouts, faults.multipath_mm, dark
         _read(
-            (depth_mm, reflectance, self._empty_mm, self._edges),
-            (self._bias_mm, self._gain, self._holes, self.noise_mm),
+            (depth_mm, reflectance, self._empty_mm),
+            (self._bias_mm, self._gain, self._holes),
             (normal, uniform),
-            (self._focal, faults.drift_at(time_s), float(faults.flying), float(faults.edge_dropouts)),
-            float(faults.multipath_mm),
-            faults.dark_dropouts,
+            np.array(settings, np.float32),
             image,
         )
         return image
@@ -88,88 +87,72 @@ def _correlated_noise(rng: np.random.Generator, rows: int, columns: int) -> Imag
     return (noise[:, 1:-1] + 0.3 * (noise[:, 2:] + noise[:, :-2])) / np.float32(1.18)
 
 
-def _edges(depth_mm: Image) -> NDArray[np.bool_]:
-    padded = np.pad(depth_mm, 1, mode="edge")
-    neighbours = padded[2:, 1:-1], padded[:-2, 1:-1], padded[1:-1, 2:], padded[1:-1, :-2]
-    return np.asarray(np.any([abs(neighbour - depth_mm) > EDGE_MM for neighbour in neighbours], axis=0))
-
-
-@kernel
-def _steps(depth_mm: Image, row: int, column: int) -> tuple[float, float, float, float]:
-    """How much deeper the pixels to the left, to the right, above and below are."""
-    here, (rows, columns) = depth_mm[row, column], depth_mm.shape
-    return (
-        depth_mm[row, max(column - 1, 0)] - here,
-        depth_mm[row, min(column + 1, columns - 1)] - here,
-        depth_mm[max(row - 1, 0), column] - here,
-        depth_mm[min(row + 1, rows - 1), column] - here,
-    )
-
-
-@kernel
-def _sigma_mm(depth_mm: float, steps: tuple[float, float, float, float], focal: float) -> float:
+@inlined
+def _sigma_mm(depth_mm: F32, steps: tuple[F32, F32, F32, F32], focal: F32) -> F32:
+    """`steps` is how much deeper the pixels to the left, to the right, above and below are."""
     across, down = min(abs(steps[0]), abs(steps[1])), min(abs(steps[2]), abs(steps[3]))
-    slope = min(math.sqrt(across * across + down * down) * focal / depth_mm, 5.0)
-    grazing = slope * slope * (0.7 + 0.3 * slope)  # close to (θ / (π/2 - θ))², where slope = tan θ
-    z = depth_mm * 0.001
-    return 1.5 - 0.5 * z + 0.3 * z * z + 0.1 * z * math.sqrt(z) * grazing
+    slope = min(np.sqrt(across * across + down * down) * focal / depth_mm, F32(5))
+    grazing = slope * slope * (F32(0.7) + F32(0.3) * slope)  # close to (θ / (π/2 - θ))², where slope = tan θ
+    z = depth_mm * F32(0.001)
+    return F32(1.5) + z * (F32(0.3) * z - F32(0.5) + F32(0.1) * np.sqrt(z) * grazing)
+
+
+@inlined
+def _pad(row: Image, padded: Image) -> None:
+    for column in range(len(row)):
+        padded[column + 1] = row[column]
+    padded[0], padded[-1] = row[0], row[-1]
+
+
+@inlined
+def _steps(above: Image, padded: Image, below: Image, column: int) -> tuple[F32, F32, F32, F32]:
+    here = padded[column + 1]
+    return padded[column] - here, padded[column + 2] - here, above[column] - here, below[column] - here
 
 
 @kernel
-def _empty_noise(depth_mm: Image, focal: float) -> Image:
-    noise_mm = np.empty_like(depth_mm)
-    for row in range(depth_mm.shape[0]):
-        for column in range(depth_mm.shape[1]):
-            noise_mm[row, column] = _sigma_mm(depth_mm[row, column], _steps(depth_mm, row, column), focal)
+def _empty_noise(depth_mm: Image, focal: F32) -> Image:
+    rows, columns = depth_mm.shape
+    noise_mm, line = np.empty_like(depth_mm), np.empty(columns + 2, np.float32)
+    for row in range(rows):
+        above, below = depth_mm[max(row - 1, 0)], depth_mm[min(row + 1, rows - 1)]
+        _pad(depth_mm[row], line)
+        for column in range(columns):
+            noise_mm[row, column] = _sigma_mm(line[column + 1], _steps(above, line, below, column), focal)
     return noise_mm
 
 
 @kernel
 def _read(
-    scene: tuple[Image, Image, Image, NDArray[np.bool_]],
-    pixels: tuple[Image, Image, Image, Image],
+    scene: tuple[Image, Image, Image],
+    pixels: tuple[Image, Image, Image],
     chance: tuple[Image, Image],
-    settings: tuple[float, float, float, float],
-    multipath_mm: float,
-    dark_dropouts: bool,
+    settings: Image,
     image: NDArray[np.uint16],
 ) -> None:
-    depth_mm, reflectance, empty_mm, edges = scene
-    bias_mm, gain, holes, empty_noise_mm = pixels
-    normal, uniform = chance
-    focal, drift_mm, flying, edge_dropouts = settings
+    """Every pixel takes the same steps, in single precision, so that the loop vectorises."""
+    (depth_mm, reflectance, empty_mm), (bias_mm, gain, holes), (normal, uniform) = scene, pixels, chance
+    focal, drift_mm, flying, edge_dropouts, multipath_mm, dark = settings
     rows, columns = image.shape
-    shift, farthest = np.float32(drift_mm + 0.5), np.float32(RANGE_MM[1])
-    changed = np.zeros(columns, np.bool_)
+    line, zero, one = np.empty(columns + 2, np.float32), F32(0), F32(1)
     for row in range(rows):
-        # First as if the row were empty, which vectorises; then the pixels on or beside a shape or an edge.
+        above, below = depth_mm[max(row - 1, 0)], depth_mm[min(row + 1, rows - 1)]
+        _pad(depth_mm[row], line)
         for column in range(columns):
-            value = empty_mm[row, column] + bias_mm[row, column] + empty_noise_mm[row, column] * normal[row, column]
-            seen = (uniform[row, column] >= holes[row, column]) & (value < farthest)
-            image[row, column] = np.int32(min(value, farthest) + shift) * seen
-        above, here, below = reflectance[max(row - 1, 0)], reflectance[row], reflectance[min(row + 1, rows - 1)]
-        for column in range(columns - 2):
-            near = here[column] + here[column + 1] + here[column + 2] + above[column + 1] + below[column + 1]
-            changed[column + 1] = (near > 0) | edges[row, column + 1]
-        changed[0], changed[-1] = here[0] > 0, here[-1] > 0
-        for column in range(columns):
-            if not changed[column]:
-                continue
-            depth, shade, luck = depth_mm[row, column], here[column], uniform[row, column]
-            steps = _steps(depth_mm, row, column)
-            sigma, lost = _sigma_mm(depth, steps, focal) * gain[row, column], holes[row, column]
-            value = depth + bias_mm[row, column] + shift
-            if shade > 0:
-                value += multipath_mm * max(1 - (empty_mm[row, column] - depth) / MULTIPATH_REACH_MM, 0.0)
-                if dark_dropouts and shade < DARK:
-                    sigma *= math.sqrt(DARK / shade)
-                    # Dark cloth drops out in patches, which the correlated noise supplies.
-                    lost += abs(normal[row, column]) > 2.5 * shade / DARK
-            step = max(steps) if max(steps) > -min(steps) else min(steps)
-            if abs(step) > EDGE_MM:
-                lost += edge_dropouts
-                if luck > 1 - flying:
-                    mix = (1 - luck) / flying
-                    value += step * (0.5 * mix * mix if step > 0 else 0.8 * mix)  # the nearer surface is brighter
-            value += sigma * normal[row, column]
-            image[row, column] = np.int32(value) if luck >= lost and RANGE_MM[0] < value < farthest else 0
+            depth, shade = line[column + 1], reflectance[row, column]
+            noise, luck, steps = normal[row, column], uniform[row, column], _steps(above, line, below, column)
+            nearness = max(one - (empty_mm[row, column] - depth) * F32(1 / MULTIPATH_REACH_MM), zero)
+            value = depth + bias_mm[row, column] + drift_mm + (multipath_mm * nearness if shade > 0 else zero)
+            darkness = max(dark / (shade if shade > 0 else one), one)
+            value += _sigma_mm(depth, steps, focal) * gain[row, column] * np.sqrt(darkness) * noise
+            # Dark cloth drops out in patches, which the correlated noise supplies.
+            lost = one if (darkness > 1) & (abs(noise) * darkness > F32(2.5)) else holes[row, column]
+            deepest = max(max(steps[0], steps[1]), max(steps[2], steps[3]))
+            nearest = min(min(steps[0], steps[1]), min(steps[2], steps[3]))
+            on_edge, mix = max(deepest, -nearest) > F32(EDGE_MM), (one - luck) / max(flying, F32(1e-9))
+            # The nearer surface is brighter, so a mixed reading leans toward it.
+            flight = deepest * F32(0.5) * mix * mix if deepest > -nearest else nearest * F32(0.8) * mix
+            value += F32(0.5) + (flight if on_edge & (mix < 1) else zero)
+            lost += edge_dropouts if on_edge else zero
+            seen = (luck >= lost) & (value > F32(RANGE_MM[0])) & (value < F32(RANGE_MM[1]))
+            image[row, column] = np.int32(value if seen else zero)

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from hypothesis import assume, given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from overhand_calibration.geometry import TableGeometry
@@ -35,17 +35,11 @@ def distance_to_capsule(points, start, end):
     return (np.linalg.norm(points[:, None] - spheres[:, :3], axis=2) - spheres[:, 3]).min(axis=1)
 
 
-def is_seen_end_on(rig, start, end):
-    """Whether a ray may run down the capsule's cone. The renderer then draws only its wide end."""
-    axis, sight = np.subtract(end[:3], start[:3]), start[:3] - rig.camera_to_table[:3, 3]
-    across_mm = np.linalg.norm(np.cross(axis, sight)) / np.linalg.norm(sight)
-    return 0 < abs(end[3] - start[3]) > across_mm - 0.1 * np.linalg.norm(axis)
-
-
 @settings(max_examples=25)
 @given(rigs, ends, ends)
+@example(Rig(), (0, 0, 200, 30), (1, 0, 50, 45))  # seen from its narrow end, as a torso is
+@example(Rig(), (0, 0, 200, 45), (1, 0, 50, 30))
 def test_every_pixel_lies_on_a_surface_and_no_part_of_a_shape_is_missed(rig, start, end):
-    assume(not is_seen_end_on(rig, start, end))
     scene = Scene(rig, PERFECT)
     empty, image = scene.render().image_mm, scene.render([Thing(np.array([[*start, *end, SKIN]]))]).image_mm
     rows, columns = np.nonzero(image != empty)
