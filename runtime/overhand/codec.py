@@ -10,6 +10,7 @@ import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
+from overhand.array_fields import ArrayFields
 from overhand.errors import UserError
 from overhand.message import Header, Message, Packet
 
@@ -67,13 +68,14 @@ def _number_type(code: str) -> np.dtype[Any]:
     return np.dtype(code)
 
 
-@cache
-def _has_array_fields(message_type: type) -> bool:
-    try:
-        msgspec.json.schema(message_type)
-    except TypeError:  # an array is the only type in a message that msgspec does not know
-        return True
-    return False
+_array_fields = cache(ArrayFields)
+
+
+def _to_builtin(value: object) -> object:
+    """NumPy's values, where they are given for a number, a tuple or a list."""
+    if isinstance(value, np.ndarray | np.generic):
+        return value.tolist()
+    raise TypeError(f"a message cannot hold a {type(value).__name__}")
 
 
 def encode(topic: str, header: Header, message: Message) -> Packet:
@@ -81,18 +83,12 @@ def encode(topic: str, header: Header, message: Message) -> Packet:
     arrays: list[NDArray[Any]] = []
     message_type: type = type(message)
 
-    def lift(value: object) -> object:
-        if isinstance(value, np.ndarray) and not _has_array_fields(message_type):
-            return value.tolist()  # given for a tuple or a list
-        if isinstance(value, np.ndarray):
-            _code_of(value.dtype)
-            arrays.append(np.asarray(value, order="C"))
-            return {ARRAY_KEY: len(arrays) - 1}
-        if isinstance(value, np.generic):
-            return value.item()
-        raise TypeError(f"a message cannot hold a {type(value).__name__}")
+    def lift(array: NDArray[Any]) -> dict[str, int]:
+        _code_of(array.dtype)
+        arrays.append(np.asarray(array, order="C"))
+        return {ARRAY_KEY: len(arrays) - 1}
 
-    body = msgspec.msgpack.encode(message, enc_hook=lift)
+    body = msgspec.msgpack.encode(_array_fields(message_type).replace(message, lift), enc_hook=_to_builtin)
     if len(body) + sum(map(_byte_count, arrays)) > MAX_MESSAGE_BYTES:
         raise BadMessage(f"a message on '{topic}' is larger than the limit of 64 MiB")
     return Packet(topic, header, body, arrays)

@@ -2,7 +2,9 @@ import csv
 import json
 import shlex
 from contextlib import suppress
+from dataclasses import dataclass
 from pathlib import Path
+from typing import TypedDict
 
 import msgpack
 import msgspec
@@ -46,6 +48,40 @@ def test_numpy_values_can_stand_for_numbers_and_tuples():
         place: tuple[float, float]
 
     assert Decoder(Point)(encode("a", HEADER, Point(np.uint8(2), np.float32([1, 2])))) == Point(2, (1, 2))
+
+
+@dataclass(frozen=True)
+class Patch:
+    pixels: np.ndarray
+    corner: tuple[int, int]
+
+
+class Tile(TypedDict):
+    pixels: np.ndarray
+    corner: tuple[int, int]
+
+
+class Mosaic(Message):
+    corner: tuple[int, int]
+    pixels: np.ndarray | None = None
+    pair: tuple[np.ndarray, list[int]] | None = None
+    patches: dict[str, Patch] = {}
+    tile: Tile | None = None
+    parts: list["Mosaic"] = []
+
+
+def test_an_array_travels_as_its_field_is_declared():
+    given = np.array([1, 2])
+    part = Mosaic(given, given, (given, given), {"a": Patch(given, given)}, Tile(pixels=given, corner=given))
+    packet = encode("a", HEADER, Mosaic(given, parts=[part]))
+    whole = Decoder(Mosaic)(packet)
+    (got,) = whole.parts
+    assert whole.corner == got.corner == got.patches["a"].corner == got.tile["corner"] == (1, 2)
+    assert got.pair[1] == [1, 2]
+    for array in (got.pixels, got.pair[0], got.patches["a"].pixels, got.tile["pixels"]):
+        np.testing.assert_array_equal(array, given, strict=True)
+    assert len(packet.arrays) == 4
+    assert part.pixels is part.patches["a"].pixels is part.tile["pixels"] is given
 
 
 def damaged(draw, data):
