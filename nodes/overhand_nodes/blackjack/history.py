@@ -4,7 +4,7 @@ import csv
 from collections.abc import Iterable
 from typing import IO
 
-from overhand.recording.export_csv import as_text
+from overhand.spreadsheet import as_text
 from overhand_messages.game import RoundResult
 from overhand_nodes.blackjack import money
 from overhand_nodes.blackjack.ledger import HANDS_APART

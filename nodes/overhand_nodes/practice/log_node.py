@@ -9,7 +9,7 @@ from typing import TextIO
 from overhand import Node
 from overhand.errors import UserError
 from overhand.node import Role
-from overhand.recording.export_csv import as_text
+from overhand.spreadsheet import as_text
 from overhand_messages.gestures import Trial
 from overhand_nodes.practice.outcome import result_of
 

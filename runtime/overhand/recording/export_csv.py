@@ -1,7 +1,6 @@
 """A topic as CSV: a row for each message, or for each item if the message is a list of things."""
 
 import csv
-import re
 import tempfile
 from collections.abc import Iterable, Iterator
 from pathlib import Path
@@ -14,14 +13,10 @@ from overhand.errors import UserError
 from overhand.message import Topic
 from overhand.plain import to_json
 from overhand.recording.format import Stored
+from overhand.spreadsheet import as_text
 
 ENDING = ".csv"
 MAX_COLUMNS_OF_A_LIST = 16
-
-
-def as_text(cell: object) -> object:
-    """Keep a spreadsheet from taking somebody's text for a formula."""
-    return f"'{cell}" if isinstance(cell, str) and re.match(r"\s*[=+\-@]|[\t\r]", cell) else cell
 
 
 def choose_topics(topics: list[Topic]) -> list[Topic]:

@@ -110,6 +110,19 @@ def test_logs_never_replace_one_another_and_text_stays_text(tmp_path):
     assert [rows[0][key] for key in ("seat", "prompt", "result", "time_s")] == ["2", "tap", "right", "1.25"]
 
 
+@pytest.mark.parametrize(
+    ("code", "cell"),
+    [
+        *((code, f"'{code}") for code in ("007", "1.10", "1e5", "1-2", "3/4", "Mar1", "9 am", "5%", "true", "1" * 16)),
+        *((code, code) for code in ("P07", "12", "E5", "May", "Mark 2", "10H")),
+    ],
+)
+def test_a_code_is_marked_as_text_if_a_spreadsheet_would_change_it(tmp_path, code, cell):
+    write_log(tmp_path, code)
+    (path,) = (tmp_path / "practice").iterdir()
+    assert [row["participant"] for row in csv.DictReader(path.read_text("utf-8-sig").splitlines())] == [cell]
+
+
 def test_a_folder_that_cannot_be_written_is_refused_before_the_session(tmp_path):
     (tmp_path / "taken").write_text("mine")
     with pytest.raises(UserError, match="cannot write a log"):
