@@ -18,7 +18,8 @@ import yaml
 from overhand.catalog import launch_schema
 from overhand.cli import build_app
 from overhand.graph.launch_file import built_in_graphs, read_launch_file
-from overhand.graph.resolve import apply_options, resolve
+from overhand.graph.overrides import apply_options
+from overhand.graph.resolve import resolve
 from tests.running import Launched
 
 ROOT = Path(__file__).parents[1]
@@ -65,7 +66,7 @@ def test_every_command_names_real_verbs_options_graphs_and_parameters(page):
                 re.findall(rf"{option} ([a-z_.]+=[a-z0-9_.-]+)(?: |$)", found[1]) for option in ("--use", "--set")
             )
             apply_options(drafts, uses, sets)
-            resolve(drafts)
+            resolve(drafts, drafts.nodes)
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.stem)

@@ -27,6 +27,10 @@ cli.build_app()
 print("numpy" in sys.modules)
 for name in plugins.registered("nodes"):
     plugins.load_node_class(name)
+from overhand.graph.launch_file import built_in_graphs
+from overhand.graph.resolve import load_graph
+for name in built_in_graphs():
+    load_graph(name)
 print(*sys.modules)
 """
     has_numpy, *loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()

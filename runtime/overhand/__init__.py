@@ -2,7 +2,7 @@
 
 from overhand.errors import Fatal, Finished, UserError
 from overhand.message import Delivery, Mark, Message
-from overhand.node import Context, Node, Output, ReadOnlyPath, Role, every, optional
+from overhand.node import Context, Node, NodeName, Output, ReadOnlyPath, Role, every, optional
 
 __all__ = [
     "Context",
@@ -12,6 +12,7 @@ __all__ = [
     "Mark",
     "Message",
     "Node",
+    "NodeName",
     "Output",
     "ReadOnlyPath",
     "Role",

@@ -14,7 +14,7 @@ import msgspec
 
 from overhand.errors import UserError
 from overhand.message import Delivery, Message
-from overhand.node import READ_ONLY, Node, Output
+from overhand.node import READ_ONLY, Node, NodeName, Output
 from overhand.schema import describe
 
 REQUIRED: Any = object()
@@ -38,6 +38,10 @@ class Parameter:
 
     def initial(self) -> Any:
         return copy.deepcopy(self.default)
+
+    @property
+    def is_node_name(self) -> bool:
+        return self.annotation in (NodeName, NodeName | None)
 
     @property
     def is_path(self) -> bool:

@@ -23,6 +23,9 @@ Method = TypeVar("Method", bound=Callable[..., None])
 READ_ONLY = "read only"
 #: A path parameter that the node only reads data from. No other kind of path is taken from a recording.
 ReadOnlyPath = Annotated[Path, READ_ONLY]
+NODE_NAME = "node name"
+#: A parameter that names a node. A value given for it must be in the graph, or be empty.
+NodeName = Annotated[str, NODE_NAME]
 
 
 class Role(enum.Enum):

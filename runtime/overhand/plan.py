@@ -2,7 +2,6 @@
 
 import json
 import logging
-import re
 import secrets
 import shlex
 import sys
@@ -16,7 +15,8 @@ from overhand.codec import Decoder
 from overhand.errors import UserError
 from overhand.graph.launch_file import Draft, Drafts, read_launch_file
 from overhand.graph.model import Graph, GraphNode, NodeSpec
-from overhand.graph.resolve import apply_options, draft_of, resolve, resolve_node
+from overhand.graph.overrides import Override, apply_options, draft_of, read_overrides
+from overhand.graph.resolve import Scope, load_graph, resolve, resolve_node
 from overhand.graph.wiring import check_wiring
 from overhand.message import Mark, Topic
 from overhand.node import Context, Role
@@ -85,9 +85,7 @@ class Plan:
 
 def plan_launch(name: str, options: Options, recording: Recording | None = None) -> Plan:
     """A launch file's graph, with a recording in place of its devices if one is given."""
-    drafts = read_launch_file(name)
-    apply_options(drafts, options.use, options.set)
-    graph = resolve(drafts)
+    graph = load_graph(name, options.use, options.set)
     if recording:
         return _replay(graph.without(Role.DEVICE, Role.SIMULATOR), options, recording)
     check_wiring(graph)
@@ -120,9 +118,9 @@ def plan_rerun(
         raise UserError(f"'{edges[0]}' is an edge node, which a rerun does not run; use `overhand launch --play`")
     if not graph.nodes:
         raise UserError("this graph has only edge nodes, so there is nothing to rerun")
-    for option in (*options.use, *options.set):
-        if not names.find(node := re.split(r"[.=]", option)[0], graph.nodes):
-            log.warning("%s has no effect, as this rerun does not run '%s'", option, node)
+    for override in read_overrides(options.use, options.set):
+        if not names.find(override.node, graph.nodes):
+            log.warning("%s has no effect, as this rerun does not run '%s'", override, override.node)
     changes = [] if name else _recorded_changes(recording, recorded, drafts, graph, options, start_ns)
     return _replay(graph, options, recording, changes, left_out)
 
@@ -131,17 +129,17 @@ def without_changes(recording: Recording, options: Options, start_ns: int) -> Op
     """The options less what they change: they still name the recorded files and paths. None if that is all of them."""
     recorded = manifest_at(recording, start_ns).nodes
 
-    def repeats(option: str) -> bool:
-        target, _, value = option.partition("=")
-        node, _, parameter = target.partition(".")
+    def repeats(override: Override) -> bool:
+        node, parameter, text = override
         if not (spec := recorded.get(names.find(node, recorded) or "")):
             return False
         if not parameter:
-            has_moved = plugins.is_file_type(spec.use) and not Path(spec.use.rpartition(":")[0]).exists()
-            return _same_file_name(value, spec.use) if has_moved else plugins.locate(value, Path()) == spec.use
-        return spec.params.get(names.find(parameter, spec.params) or "") in (value, str(Path(value).absolute()))
+            has_moved = (file := plugins.file_of(spec.use)) and not file.exists()
+            return _same_file_name(text, spec.use) if has_moved else plugins.locate(text, Path()) == spec.use
+        return spec.params.get(names.find(parameter, spec.params) or "") in (text, str(Path(text).absolute()))
 
-    use, set_ = (list(filter(repeats, each)) for each in (options.use, options.set))
+    use = [option for option in options.use if repeats(Override.of_use(option))]
+    set_ = [option for option in options.set if repeats(Override.of_set(option))]
     if len(use) + len(set_) == len(options.use) + len(options.set):
         return None
     return Options(use, set_, options.allow, options.seed)
@@ -170,7 +168,7 @@ def _recorded_changes(
     recording: Recording, recorded: dict[str, NodeSpec], drafts: Drafts, graph: Graph, options: Options, start_ns: int
 ) -> list[Change]:
     """The recorded swaps, restarts and parameter changes, less those that the command line overrules."""
-    source, changes = str(recording.path), []
+    source, scope, changes = str(recording.path), Scope(), []
     for message in recording.messages({CHANGES.name}, start_ns):
         change = Decoder(Change)(message.packet())
         if change.node not in graph.nodes:
@@ -188,7 +186,7 @@ def _recorded_changes(
                 draft.set(draft.params, key, value)
                 draft.carried.add(key)
         _refuse_what_was_not_named({change.node: draft}, source, options, option="--allow")
-        spec = resolve_node(change.node, draft).spec
+        spec = resolve_node(change.node, draft, scope).spec
         if spec.role is Role.PURE and (change.kind != "param" or change.parameter in spec.params):
             change.spec = spec
             changes.append(change)

@@ -30,6 +30,17 @@ def is_file_type(use: str) -> bool:
     return ":" in use or use.lower().endswith(".py")
 
 
+def split_file_type(use: str) -> tuple[Path, str]:
+    """The file and the class of a `file.py:Class`."""
+    file, _, class_name = use.rpartition(":")
+    return Path(file), class_name.strip()
+
+
+def file_of(use: str) -> Path | None:
+    """The file of a canonical name, unless it is an installed type."""
+    return split_file_type(use)[0] if is_file_type(use) else None
+
+
 def short_type(use: str) -> str:
     """A node type without its file's folder."""
     return use.replace("\\", "/").rpartition("/")[2]
@@ -39,21 +50,21 @@ def locate(use: str, folder: Path) -> str:
     """A node type's canonical name: as registered, or with its file's absolute path."""
     if not is_file_type(use):
         return names.choose(use, registered("nodes"), "node type")
-    file, _, class_name = use.rpartition(":")
-    if not file.lower().endswith(".py"):
+    file, class_name = split_file_type(use.replace("\\", "/"))
+    if not file.name.lower().endswith(".py"):
         raise UserError(f"'{use}' must name a file and a class in it, as in waves.py:Waves")
-    path = (folder / Path(file.replace("\\", "/")).expanduser()).resolve()
+    path = (folder / file.expanduser()).resolve()
     if not path.is_file():
         raise UserError(
             f"there is no file {path}; {names.suggest(path.name, (f.name for f in path.parent.glob('*.py')))}"
         )
-    return f"{path}:{class_name.strip()}"
+    return f"{path}:{class_name}"
 
 
 def read_source(use: str) -> bytes | None:
     """A node file's text as it is now; None for an installed type."""
     try:
-        return Path(use.rpartition(":")[0]).read_bytes() if is_file_type(use) else None
+        return file.read_bytes() if (file := file_of(use)) else None
     except OSError as error:
         raise UserError(f"cannot read {error.filename}: {error.strerror}") from None
 
@@ -61,10 +72,10 @@ def read_source(use: str) -> bytes | None:
 def load_node_class(use: str, source: bytes | None = None, *, afresh: bool = False) -> type[Node]:
     """The class behind a canonical name. `source` stands in for what its file holds now."""
     if is_file_type(use):
-        file, _, class_name = use.rpartition(":")
-        members = vars(import_file(Path(file), source or read_source(use) or b"", afresh=afresh))
+        file, class_name = split_file_type(use)
+        members = vars(import_file(file, source or read_source(use) or b"", afresh=afresh))
         classes = {name: each for name, each in members.items() if isinstance(each, type) and issubclass(each, Node)}
         classes.pop("Node", None)
-        return classes[names.choose(class_name, classes, f"node class in {Path(file).name}:")]
+        return classes[names.choose(class_name, classes, f"node class in {file.name}:")]
     node_class: type[Node] = registered("nodes")[use].load()
     return node_class

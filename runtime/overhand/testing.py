@@ -7,9 +7,8 @@ from typing import Any
 
 from overhand import plugins
 from overhand.codec import Decoder, encode
-from overhand.graph.launch_file import read_launch_file
 from overhand.graph.model import Graph, GraphNode, NodeSpec
-from overhand.graph.resolve import apply_options, resolve
+from overhand.graph.resolve import load_graph
 from overhand.interface import interface_of, to_plain
 from overhand.lockstep import Lockstep
 from overhand.message import Header, Message, Packet
@@ -50,9 +49,7 @@ class Bench:
     @classmethod
     def of_graph(cls, name: str, context: Context, use: Sequence[str] = (), set: Sequence[str] = ()) -> "Bench":
         """A launch file's nodes, as `launch --lockstep` runs them, less any real device."""
-        drafts = read_launch_file(name)
-        apply_options(drafts, use, set)
-        graph = resolve(drafts).without(Role.DEVICE)
+        graph = load_graph(name, use, set).without(Role.DEVICE)
         return cls(graph if context.screenshot or context.video else graph.without(Role.WINDOW), context)
 
     def node(self, name: str = "node") -> Any:

@@ -50,6 +50,7 @@ MISTAKES = {
     "no such address": ("include: chain.yaml\nhosts: {far: '300.1.1.1:7447'}", 2, "IP address"),
     "no such port": ("include: chain.yaml\nhosts: {far: '127.0.0.1:70000'}", 2, "IP address"),
     "values that clash": ("include: demo\nnodes:\n  game:\n    params:\n      min_bet: 500", 5, "below min_bet"),
+    "no such window": ("include: glove\nnodes:\n  apps: {params: {window: scren}}", 3, "did you mean 'screen'"),
     "tab": (ON_CHAIN + "\tscale: {}", 3, "tab"),
     "empty": ("", 1, "no nodes"),
 }
@@ -93,6 +94,19 @@ def test_node_files_in_two_folders_each_import_their_own_neighbours(load, tmp_pa
     assert [node.build().word for node in load(text).nodes.values()] == ["a", "b"]
     (tmp_path / "a/beside.py").write_text("WORD = 'edited'")
     assert [node.build().word for node in load(text).nodes.values()] == ["edited", "b"]
+
+
+def test_a_file_that_several_nodes_name_is_executed_once(load, tmp_path, capsys):
+    (tmp_path / "n.py").write_text("from overhand import Node\nprint('executed')\nclass A(Node): ...\nclass B(A): ...")
+    load("nodes: {a: {use: 'n.py:A'}, again: {use: 'n.py:A'}, b: {use: 'n.py:B'}}")
+    assert capsys.readouterr().out == "executed\n"
+
+
+@pytest.mark.parametrize("node", ["apps", "physics", "p5"])
+def test_a_window_is_named_as_any_node_is(load, node):
+    assert load("include: glove-demo", set=[f"{node}.window=Screen"]).nodes[node].spec.params["window"] == "screen"
+    with pytest.raises(UserError, match=f"unknown node for {node}.window: 'projector'"):
+        load("include: glove-demo", set=[f"{node}.window=projector"])
 
 
 def test_another_type_drops_only_the_inherited_parameters_that_it_lacks(load):

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from overhand import Node, Output, every, names, optional
+from overhand import Node, NodeName, Output, every, names, optional
 from overhand.errors import UserError
 from overhand.node import ReadOnlyPath
 from overhand_messages.controls import Key, Mouse
@@ -23,7 +23,7 @@ class Apps(Node):
     books: ReadOnlyPath | None = None  # a folder of plain text, EPUB and PDF files; by default, overhand's samples
     pictures: ReadOnlyPath | None = None  # a folder of pictures; by default, overhand's samples
     start: str = "menu"  # the first scene
-    window: str = "screen"  # the node whose keys and mouse count
+    window: NodeName = "screen"  # the node whose keys and mouse count
 
     scene: Output[Scene]
     glove_settings: Output[GloveSettings]
@@ -32,7 +32,7 @@ class Apps(Node):
     volume: Output[Volume]
 
     def check_parameters(self) -> None:
-        if self.start != Apps.start and self.start not in (scenes := find_apps()):  # finding them is slow
+        if self.start not in (scenes := find_apps()):
             raise UserError(f"there is no scene '{self.start}' to start in; {names.suggest(self.start, scenes)}")
         self._folder("pictures", self.pictures)
         self._folder("books", self.books)

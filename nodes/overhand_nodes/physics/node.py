@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from msgspec import Meta
 
-from overhand import Node, Output, every
+from overhand import Node, NodeName, Output, every
 from overhand_messages.controls import Key
 from overhand_messages.glove import Glove, GloveSettings, GloveVolume
 from overhand_messages.physics import PhysicsControl, PhysicsNotice, PhysicsState, Poses
@@ -32,7 +32,7 @@ class Physics(Node):
     glove: Annotated[int, Meta(ge=0)] = 0  # which glove moves the hand
     gain: Annotated[float, Meta(gt=0, le=3)] = 1.0  # at 1, the working volume covers the board and the piano's keys
     offset_mm: Vec3 = (0.0, 0.0, 0.0)  # added to the hand's place: to the right, away from the user, and up
-    window: str = "screen"  # the node whose keys it heeds
+    window: NodeName = "screen"  # the node whose keys it heeds
 
     poses: Output[Poses]
     physics_state: Output[PhysicsState]

@@ -31,6 +31,7 @@ def score(
     """Score a vision or gesture node against the prompts in a recording of the practice graph."""
     import msgspec
 
+    from overhand.graph.overrides import read_overrides
     from overhand.plan import Options, plan_rerun
     from overhand.recording.reader import Recording
     from overhand_messages.gestures import Trial
@@ -41,7 +42,7 @@ def score(
         trials = [trial for _, trial in scoring.read_topic(recording, "trials", Trial)]
         if not trials:
             raise UserError(f"{file} holds no finished trial; record some with: overhand launch practice --record FILE")
-        changed = [option.partition("=")[0].partition(".")[0] for option in [*(use or ()), *(set_ or ())]]
+        changed = [override.node for override in read_overrides(use or (), set_ or ())]
         usual = ["vision", "gesture"] if "depth" in recording.topics else ["gesture"]
         nodes = shared.comma_list(only) or list(dict.fromkeys(usual + changed))
         plan = plan_rerun(recording, graph, nodes, Options(use or (), set_ or ()))

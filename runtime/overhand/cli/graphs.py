@@ -71,12 +71,9 @@ def schema() -> None:
 
 
 def _load(name: str, uses: list[str] | None, sets: list[str] | None) -> Graph:
-    from overhand.graph.launch_file import read_launch_file
-    from overhand.graph.resolve import apply_options, resolve
+    from overhand.graph.resolve import load_graph
     from overhand.graph.wiring import check_wiring
 
-    drafts = read_launch_file(name)
-    apply_options(drafts, uses or (), sets or ())
-    loaded = resolve(drafts)
+    loaded = load_graph(name, uses or (), sets or ())
     check_wiring(loaded)
     return loaded

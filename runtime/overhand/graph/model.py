@@ -11,7 +11,7 @@ from overhand.errors import UserError
 from overhand.interface import Interface, interface_of
 from overhand.message import Topic
 from overhand.node import Node, Role
-from overhand.plugins import is_file_type, load_node_class
+from overhand.plugins import file_of, load_node_class
 from overhand.schema import describe
 
 Restart = Literal["on-failure", "never"]
@@ -60,7 +60,7 @@ class GraphNode:
     @property
     def folder(self) -> Path | None:
         """That of its file, unless it is an installed type."""
-        return Path(self.spec.use.rpartition(":")[0]).parent if is_file_type(self.spec.use) else None
+        return file.parent if (file := file_of(self.spec.use)) else None
 
     def topic(self, port: str) -> str:
         return self.spec.remap.get(port, port)

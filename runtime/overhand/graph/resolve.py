@@ -5,21 +5,22 @@ import ipaddress
 import math
 import re
 import typing
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Annotated, Any, Literal
 from urllib.parse import urlsplit
 
 import msgspec
-import yaml
 
 from overhand import names, plugins
 from overhand.errors import UserError
-from overhand.graph.launch_file import Draft, Drafts
+from overhand.graph.launch_file import Draft, Drafts, read_launch_file
 from overhand.graph.model import Graph, GraphNode, NodeSpec, Restart
+from overhand.graph.overrides import apply_options
 from overhand.interface import REQUIRED, Interface, Parameter, interface_of, to_plain
-from overhand.yaml_file import Value, parse_option
+from overhand.yaml_file import Value
 
 _SETTINGS = {"restart": Restart, "timeout_s": Annotated[float, msgspec.Meta(gt=0)], "host": str}
 
@@ -42,44 +43,21 @@ class Problems:
             raise UserError("\n".join(dict.fromkeys(self.found)))
 
 
-def literal(data: Any, source: str, folder: Path = Path()) -> Value:
-    """A value that is not to be read as YAML."""
-    return Value(yaml.SafeDumper(None).represent_data(data), source, folder)  # type: ignore[arg-type]
+@dataclass(frozen=True)
+class Scope:
+    """What the nodes that are resolved together share."""
+
+    hosts: Collection[str] = ()
+    #: What a `NodeName` may be. None in a rerun, where it may be a node that only the recording had.
+    nodes: Collection[str] | None = None
+    imported: set[Path | None] = field(default_factory=set)  # each node file is executed afresh only once
 
 
-def option_value(text: str, option: str, folder: Path = Path()) -> Value:
-    """What follows `=` on the command line: YAML if it is a list, a mapping or quoted, else just as typed."""
-    if text.startswith(("[", "{", '"', "'")) or re.fullmatch(r"[\w.+-]*", text):
-        return parse_option(text, option, folder)
-    return literal(text, option, folder)
-
-
-def draft_of(spec: NodeSpec, source: str) -> Draft:
-    """A node that is already plain data, as a draft that options can still change."""
-    settings = {"use": spec.use, "restart": spec.restart, "timeout_s": spec.timeout_s}
-    groups: list[dict[str, Any]] = [settings, spec.params, spec.remap]
-    values = [{key: literal(value, source) for key, value in group.items()} for group in groups]
-    return Draft(values[0]["use"], *values)  # type: ignore[arg-type]
-
-
-def apply_options(drafts: Drafts, uses: Sequence[str], sets: Sequence[str], folder: Path = Path()) -> None:
-    """Apply `--use NODE=TYPE` and `--set NODE.PARAM=VALUE`."""
-    for option in uses:
-        name, equals, use = option.partition("=")
-        value = literal(use, f"--use {option}")
-        if not (name and equals and use):
-            raise value.error("write it as NODE=TYPE, as in vision=convexity")
-        with value.blamed():
-            drafts.nodes[names.choose(name, drafts.nodes, "node")].change_type(value)
-    for option in sets:
-        target, equals, text = option.partition("=")
-        name, _, parameter = target.partition(".")
-        if not (name and parameter and equals):
-            raise UserError(f"--set {option}: write it as NODE.PARAM=VALUE, as in game.min_bet=5")
-        value = option_value(text, f"--set {option}", folder)
-        with value.blamed():
-            draft = drafts.nodes[names.choose(name, drafts.nodes, "node")]
-        draft.set(draft.params, parameter, value)
+def load_graph(name: str, uses: Sequence[str] = (), sets: Sequence[str] = ()) -> Graph:
+    """A launch file's graph, with `--use` and `--set` applied."""
+    drafts = read_launch_file(name)
+    apply_options(drafts, uses, sets)
+    return resolve(drafts, node_names=drafts.nodes)
 
 
 def read_hosts(drafts: Drafts) -> dict[str, str]:
@@ -99,33 +77,35 @@ def _is_address(text: str) -> bool:
     return False
 
 
-def resolve(drafts: Drafts) -> Graph:
+def resolve(drafts: Drafts, node_names: Collection[str] | None = None) -> Graph:
     problems, nodes = Problems(), {}
     hosts = read_hosts(drafts)
+    scope = Scope(hosts, node_names)
     for name, draft in drafts.nodes.items():
         with problems.caught():
-            nodes[name] = resolve_node(name, draft, hosts)
+            nodes[name] = resolve_node(name, draft, scope)
     problems.report()
     return Graph(drafts.name, nodes, hosts)
 
 
-def resolve_node(name: str, draft: Draft, hosts: Iterable[str] = ()) -> GraphNode:
+def resolve_node(name: str, draft: Draft, scope: Scope) -> GraphNode:
     use = draft.settings["use"]
     typed = use.text("'use'")
     with use.blamed():
         canonical = plugins.locate(typed, use.folder)
-        source = plugins.read_source(canonical)
-        interface = interface_of(plugins.load_node_class(canonical, source, afresh=True))
+        file, source = plugins.file_of(canonical), plugins.read_source(canonical)
+        interface = interface_of(plugins.load_node_class(canonical, source, afresh=file not in scope.imported))
+    scope.imported.add(file)
     spec, problems = NodeSpec(canonical, role=interface.node_class.role), Problems()
     for key in _SETTINGS.keys() & draft.settings.keys():
         with problems.caught():
             setattr(spec, key, read_value(key, Parameter(_SETTINGS[key], None), draft.settings[key]))
     if spec.host is not None:
         with problems.caught(), draft.settings["host"].blamed():
-            spec.host = names.choose(spec.host, hosts, "host")
+            spec.host = names.choose(spec.host, scope.hosts, "host")
     for key, value in _fitting(draft.params, interface.parameters, draft.carried):
         with problems.caught():
-            spec.params.update([read_parameter(name, interface, key, value)])
+            spec.params.update([read_parameter(name, interface, key, value, scope)])
     ports, places = [*interface.inputs, *interface.outputs], {}
     for key, value in _fitting(draft.remap, ports, draft.carried):
         with problems.caught():
@@ -152,7 +132,7 @@ def _fitting(written: dict[str, Value], valid: Iterable[str], carried: set[str])
     return [(key, value) for key, value in written.items() if key not in carried or names.find(key, valid)]
 
 
-def read_parameter(node: str, interface: Interface, key: str, value: Value) -> tuple[str, Any]:
+def read_parameter(node: str, interface: Interface, key: str, value: Value, scope: Scope) -> tuple[str, Any]:
     """A parameter's canonical name and its checked value, as plain data."""
     if key not in interface.parameters and key in vars(interface.node_class) and not key.startswith(("_", "on_")):
         raise value.error(
@@ -161,6 +141,9 @@ def read_parameter(node: str, interface: Interface, key: str, value: Value) -> t
     with value.blamed():
         key = names.choose(key, interface.parameters, f"parameter of '{node}':")
     checked = read_value(f"{node}.{key}", interface.parameters[key], value)
+    if checked and interface.parameters[key].is_node_name and scope.nodes is not None:
+        with value.blamed():
+            checked = names.choose(checked, scope.nodes, f"node for {node}.{key}:")
     is_rate = key in interface.timers.values()
     if isinstance(checked, float | int) and (not math.isfinite(checked) or (is_rate and checked <= 0)):
         raise value.error(f"wrong value for {node}.{key}: it must be a finite number{' above zero' * is_rate}")

@@ -13,7 +13,8 @@ from overhand.changes import Change
 from overhand.errors import Fatal, UserError
 from overhand.graph.launch_file import Drafts
 from overhand.graph.model import GraphNode
-from overhand.graph.resolve import apply_options, draft_of, literal, option_value, read_parameter, resolve_node
+from overhand.graph.overrides import apply_options, draft_of, literal, option_value
+from overhand.graph.resolve import Scope, read_parameter, resolve_node
 from overhand.graph.wiring import check_wiring
 from overhand.live import wire
 from overhand.live.crew import Crew
@@ -31,7 +32,6 @@ from overhand.live.protocol import (
     Swap,
     Tune,
 )
-from overhand.live.recorder import FRAME_FIRST_S
 from overhand.live.supervisor import SETUP_S, Slot, Worker
 from overhand.node import Role
 
@@ -67,14 +67,15 @@ async def swap(crew: Crew, request: Swap) -> int:
 
 async def shadow(crew: Crew, request: Swap, asker: Peer, folder: Path) -> int:
     """Run a candidate beside the live node, with topics and files of its own, for as long as the asker stays."""
-    node = _candidate(crew, _slot(crew, request.node), request)
+    slot = _slot(crew, request.node)
+    node = _candidate(crew, slot, request)
     if node.spec.role is not Role.PURE:
         raise UserError("only a pure node can run as a shadow: an edge node would act on the world")
     renamed = {port: SHADOW + node.topic(port) for port in node.outputs}
     spec = msgspec.structs.replace(node.spec, remap=node.spec.remap | renamed)
     home.restore(home.snapshot(crew.home), folder)
     worker = await _try_out(crew, dataclasses.replace(node, spec=spec), folder)
-    await asyncio.sleep(2 * FRAME_FIRST_S)  # until the recorder has heard all that the shadow missed
+    await crew.hear_out(slot.worker)  # what it made of the inputs that the shadow missed
     latched = [frames for frames in crew.last_known(node.name).latched if not frames[0].startswith(SHADOW.encode())]
     inherited = [[SHADOW.encode() + topic, *rest] for topic, *rest in latched]
     # That state already takes in the inputs up to its own origin.
@@ -98,7 +99,7 @@ async def tune(crew: Crew, request: Tune) -> Any:
     async with slot.lock:
         node = slot.node
         typed = option_value(request.value, f"{node.name}.{request.parameter}={request.value}", Path(request.folder))
-        name, value = read_parameter(node.name, node.interface, request.parameter, typed)
+        name, value = read_parameter(node.name, node.interface, request.parameter, typed, _scope(crew))
         spec = msgspec.structs.replace(node.spec, params=node.spec.params | {name: value})
         tuned = dataclasses.replace(node, spec=spec)
         with typed.blamed():
@@ -119,13 +120,17 @@ def _slot(crew: Crew, name: str) -> Slot:
     return crew.slots[name]
 
 
+def _scope(crew: Crew) -> Scope:
+    return Scope(nodes=crew.plan.graph.nodes)
+
+
 def _candidate(crew: Crew, slot: Slot, request: Swap) -> GraphNode:
     """The node that a swap asks for, checked against the rest of the graph."""
     name, folder = slot.node.name, Path(request.folder)
     draft = draft_of(slot.node.spec, f"'{name}'")
     draft.change_type(literal(request.use, f"swap {name} {request.use}", folder))
     apply_options(Drafts("", {name: draft}), (), [f"{name}.{option}" for option in request.params], folder)
-    node = resolve_node(name, draft)
+    node = resolve_node(name, draft, _scope(crew))
     if node.spec.role is Role.SIMULATOR and not crew.plan.scratch:
         raise UserError("a simulator cannot be swapped in here: its players would play for the real bankrolls")
     check_wiring(crew.graph(node), crew.plan.played.values())

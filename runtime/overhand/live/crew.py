@@ -13,7 +13,7 @@ from overhand.live import wire
 from overhand.live.hub import Hub, NoAnswer, Peer
 from overhand.live.process import Reaper
 from overhand.live.protocol import Handover, Progress, Settle, Start, Stop
-from overhand.live.recorder import Recorder
+from overhand.live.recorder import RECORDER, Recorder
 from overhand.live.run import Clock, Run
 from overhand.live.supervisor import Slot, Worker
 from overhand.node import Role
@@ -22,6 +22,7 @@ from overhand.runner import NEVER
 
 log = logging.getLogger(__name__)
 EXIT_S = 2.0  # for a node to tear down
+HEAR_S = 1.0
 
 
 class Crew:
@@ -114,6 +115,14 @@ class Crew:
         await self.begin(slot.worker, first_ns, handover)
         self.note(Change("restart", slot.node.name, slot.node.spec, handover.last_ns, first_ns))
         slot.state = "running"
+
+    async def hear_out(self, worker: Worker) -> None:
+        """Wait until a node has handled what it has received, and `last_known` has its results."""
+        with suppress(NoAnswer):
+            progress = await self.hub.ask(worker.peer, Settle([], wait_s=HEAR_S), Progress, 2 * HEAR_S)
+            for peer in set(self.hub.peers.values()) - self.peers:
+                if peer.name == RECORDER:
+                    await self.hub.ask(peer, Settle(progress, wait_s=HEAR_S), Progress, 2 * HEAR_S)
 
     def last_known(self, name: str) -> Handover:
         """A node's state as far as the recorder heard it."""

@@ -22,7 +22,7 @@ from overhand.live.member import Member
 from overhand.live.player import Playback, Player
 from overhand.live.process import Reaper
 from overhand.live.protocol import Handover, Progress, Request, Session, Settle, Start, Stop
-from overhand.live.recorder import Memory, Recorder, Tape
+from overhand.live.recorder import RECORDER, Memory, Recorder, Tape
 from overhand.live.run import Clock, Run
 from overhand.message import Topic
 from overhand.plan import Plan
@@ -94,7 +94,7 @@ class Launcher:
             await _until(lambda: self._links[0].is_known)
             crew.plan = dataclasses.replace(crew.plan, seed=self._links[0].theirs.seed)
         await crew.set_up((crew.plan.graph.on_host(self._host) if self._links else crew.plan.graph).in_flow_order())
-        await self._add_thread("recorder", self._recorder.run, [CHANGES], None)
+        await self._add_thread(RECORDER, self._recorder.run, [CHANGES], None)
         inherited = await self._add_player()
         await crew.rewire()
         for link in self._links:
@@ -132,7 +132,7 @@ class Launcher:
         self, name: str, work: Callable[[Member], None], publishes: Iterable[Topic], reads: Collection[str] | None = ()
     ) -> None:
         def run() -> None:
-            if name == "recorder":
+            if name == RECORDER:
                 system.give_way()
             try:
                 with Member(self._run, name, publishes, reads, deep=True) as member:

@@ -22,6 +22,7 @@ from overhand.recording.format import Manifest, Stored
 from overhand.recording.writer import Writer, new_recording
 
 log = logging.getLogger(__name__)
+RECORDER = "recorder"  # its name as a member
 FLUSH_S = 0.4
 #: A frame is compressed only when the nodes, which got it at the same moment, have had the cores to themselves.
 FRAME_FIRST_S = 0.014
@@ -165,15 +166,16 @@ class Recorder:
             header = Header(member.name, member.sent.get(CHANGES.name, 0), now_ns, now_ns)
             member.publish(encode(CHANGES.name, header, change))
         packets = member.poll(timeout_s)
+        for packet in packets:
+            is_latched = member.topics[packet.topic].delivery is Delivery.LATCHED
+            kept = packet if is_latched else Packet(packet.topic, packet.header, b"", [])
+            self.last[packet.header.source, packet.topic] = kept
         if any(packet.arrays for packet in packets):
             time.sleep(FRAME_FIRST_S)
         messages = [Stored.of(packet) for packet in packets]
         for packet, message in zip(packets, messages, strict=True):
-            topic = member.topics[packet.topic]
-            kept = packet if topic.delivery is Delivery.LATCHED else Packet(packet.topic, packet.header, b"", [])
-            self.last[packet.header.source, packet.topic] = kept
             self._memory.add(message, member.topics)
-            if topic.type == Mark.__name__:
+            if member.topics[packet.topic].type == Mark.__name__:
                 self._mark(packet, member)
         if self.tape:
             self.tape.write(messages, member.topics)

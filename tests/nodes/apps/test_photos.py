@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from overhand_nodes.apps.media.album import Photo
+from overhand_nodes.apps.media.photo import Photo
 from overhand_nodes.apps.scenes.photos import REACH_MM, Print
 from overhand_nodes.glove.script import MIDDLE, move, point, pull, push, relax, release, rotate
 from tests.nodes.apps.helpers import write_pictures

@@ -2,25 +2,12 @@
 
 from functools import cached_property
 from pathlib import Path
-from typing import NamedTuple
 
 from overhand_nodes.apps.media import images
 from overhand_nodes.apps.media.folder import OnSkip, find_files, reason
+from overhand_nodes.apps.media.photo import Photo
 
 SET_SIZE = 16
-
-
-class Photo(NamedTuple):
-    path: str
-    aspect: float
-
-    @property
-    def name(self) -> str:
-        return Path(self.path).name
-
-    def fitted(self, width: float, height: float) -> tuple[float, float]:
-        """Its width and height when it is as large as fits."""
-        return min(width, height * self.aspect), min(height, width / self.aspect)
 
 
 class Album:

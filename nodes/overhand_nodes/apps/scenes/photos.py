@@ -12,7 +12,7 @@ from overhand_messages.scene import Caption, File, Item, Scene
 from overhand_messages.sound import Sound
 from overhand_messages.units import Vec2
 from overhand_nodes.apps.app import CURSOR_KEYS, App, Session, hints
-from overhand_nodes.apps.media.album import Photo
+from overhand_nodes.apps.media.photo import Photo
 from overhand_nodes.apps.pointer import BENDS
 from overhand_nodes.apps.stage import Stage
 

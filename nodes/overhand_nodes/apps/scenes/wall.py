@@ -10,7 +10,7 @@ from overhand_messages.scene import Caption, File, Item, Scene
 from overhand_messages.sound import Sound
 from overhand_messages.units import Vec3
 from overhand_nodes.apps.app import CURSOR_KEYS, App, hints
-from overhand_nodes.apps.media.album import Photo
+from overhand_nodes.apps.media.photo import Photo
 from overhand_nodes.apps.stage import Stage
 
 SIDE = 4

@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta
 
-from overhand import Node, Output, Role, every
+from overhand import Node, NodeName, Output, Role, every
 from overhand_messages.controls import Key
 from overhand_messages.glove import BUTTONS, Glove, GloveVolume
 from overhand_messages.physics import PhysicsControl
@@ -25,7 +25,7 @@ class SimulatedGlove(Node):
     script: Literal["none", "physics", "tour", "blackjack"] | list[Step] = "physics"
     faults: bool = True  # jitter, jumps, hidden LEDs and the bad thumb
     rate_hz: Annotated[float, Meta(ge=10, le=240)] = 45.0  # reports a second
-    window: str = "screen"  # the node whose keys it heeds
+    window: NodeName = "screen"  # the node whose keys it heeds
 
     glove_raw: Output[Glove]
     glove_truth: Output[Glove]
