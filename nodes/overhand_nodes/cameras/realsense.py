@@ -9,12 +9,12 @@ from overhand.errors import install_advice
 from overhand_messages import Camera, Depth
 from overhand_nodes.cameras.driver import NotFound, Wish, fit_lens, load, whole_millimetres
 
-CURE = f"{install_advice('realsense')}; on Debian or Ubuntu, also `sudo apt install libusb-1.0-0`"
 FPS = 30
 
 
 def sdk() -> Any:
-    return load("pyrealsense2", CURE)
+    cure = f"{install_advice('realsense')}; on Debian or Ubuntu, also `sudo apt install libusb-1.0-0`"
+    return load("pyrealsense2", cure)
 
 
 @cache
@@ -62,5 +62,6 @@ def _lens(found: Any) -> Camera | None:
         return Camera(found.fx, found.fy, found.ppx, found.ppy)
     # The SDK has several models of distortion; its own deprojection knows them all.
     pixels = np.mgrid[0 : found.width - 1 : 24j, 0 : found.height - 1 : 24j].reshape(2, -1).T
-    points = np.array([sdk().rs2_deproject_pixel_to_point(found, pixel, 1.0) for pixel in pixels.tolist()])
+    deproject = sdk().rs2_deproject_pixel_to_point
+    points = np.array([deproject(found, pixel, 1.0) for pixel in pixels.tolist()])
     return fit_lens(pixels, points[:, :2])
