@@ -10,6 +10,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3  # from glibc's malloc.h
+
 
 def has_display() -> bool:
     return sys.platform in ("win32", "darwin") or bool(os.environ.get("DISPLAY"))
@@ -53,11 +55,21 @@ def give_way() -> None:
 
 def give_back_memory() -> None:
     """glibc keeps what a program has freed, unless asked."""
+    _call_glibc("malloc_trim", 0)
+
+
+def give_back_large_blocks() -> None:
+    """Once glibc has seen a picture freed, it keeps every later block of that size for itself, unless told a limit."""
+    _call_glibc("mallopt", _M_MMAP_THRESHOLD, 2**19)
+    _call_glibc("mallopt", _M_TRIM_THRESHOLD, 2**23)
+
+
+def _call_glibc(function: str, *arguments: int) -> None:
     if sys.platform == "linux":
         import ctypes
 
         with suppress(AttributeError):  # another C library
-            ctypes.CDLL(None).malloc_trim(0)
+            getattr(ctypes.CDLL(None), function)(*arguments)
 
 
 def stop_signals() -> list[signal.Signals]:

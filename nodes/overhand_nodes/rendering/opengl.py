@@ -19,7 +19,7 @@ OTHER_CURE = "Install the graphics card's own driver; over a remote desktop, sta
 
 def open_surface(title: str, size: tuple[int, int], placement: Placement, headless: bool, has_depth: bool) -> Surface:
     """Open a window, or with `headless` one that nobody sees: by EGL on Linux, and hidden elsewhere."""
-    is_linux = sys.platform.startswith("linux")
+    is_linux = sys.platform == "linux"
     pyglet.options.headless = headless and is_linux
     pyglet.options.shadow_window = False
     pyglet.options.debug_gl = False

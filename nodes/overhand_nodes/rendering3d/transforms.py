@@ -76,14 +76,6 @@ def swing(start: ArrayLike, end: ArrayLike) -> Array:
     return pose((0.0, 0.0, 0.0), unit(np.concatenate([axis, 1 + cosine], axis=-1)))
 
 
-def slerp(start: ArrayLike, end: ArrayLike, fraction: ArrayLike) -> Array:
-    """Part of the way from one quaternion to another, by the shorter arc and at an even speed."""
-    start, end, fraction = np.asarray(start, float), np.asarray(end, float), np.asarray(fraction, float)[..., None]
-    cosine = np.sum(start * end, axis=-1, keepdims=True)
-    arc = np.maximum(np.arccos(np.minimum(np.abs(cosine), 1)), 1e-6)
-    return unit(np.sin((1 - fraction) * arc) * start + np.sin(fraction * arc) * np.where(cosine < 0, -end, end))
-
-
 def apply(matrix: Array, points: ArrayLike) -> Array:
     """Where one matrix puts some points."""
     moved: Array = np.asarray(points) @ matrix[:3, :3].T + matrix[:3, 3]

@@ -6,11 +6,11 @@ from typing import TYPE_CHECKING
 
 from overhand import Output, every, optional
 from overhand.node import ReadOnlyPath
+from overhand.system import give_back_large_blocks
 from overhand_messages.controls import Mouse
 from overhand_messages.physics import PhysicsNotice, Poses
 from overhand_messages.scene import Scene, Unreadable
 from overhand_nodes.rendering.window import WindowNode
-from overhand_nodes.screen.memory import give_back_large_blocks
 
 if TYPE_CHECKING:
     from overhand_nodes.screen.pictures import Loaded

@@ -10,9 +10,10 @@ import numpy as np
 from overhand_messages import physics_layout as layout
 from overhand_messages.physics import Poses
 from overhand_messages.scene import PhysicsView
+from overhand_nodes.glove.quaternions import slerp
 from overhand_nodes.rendering3d.mesh import Mesh, merge
 from overhand_nodes.rendering3d.shapes import box, sheet
-from overhand_nodes.rendering3d.transforms import Array, X, Z, pose, rotation, scaling, slerp, translation
+from overhand_nodes.rendering3d.transforms import Array, X, Z, pose, rotation, scaling, translation
 from overhand_nodes.rendering3d.world import Material, Sun, Thing
 from overhand_nodes.screen import chess, simulated_hand, surfaces
 from overhand_nodes.screen.cameras import Cameras
@@ -80,7 +81,8 @@ class PhysicsScene:
 
 def _between(before: Array, after: Array, progress: float) -> Array:
     positions = before[:, :3] + (after[:, :3] - before[:, :3]) * progress
-    return pose(positions, slerp(before[:, 3:], after[:, 3:], progress))
+    turns = zip(before[:, 3:].tolist(), after[:, 3:].tolist(), strict=True)
+    return pose(positions, [slerp(start, end, progress) for start, end in turns])
 
 
 def _solid(shape: layout.Box, rounding: float) -> Mesh:

@@ -99,13 +99,13 @@ def record(
     duration_ns = 10**18 if duration is None else shared.to_ns(duration, "--duration")
     known = session.topics
     kept = [names.choose(topic, known, "topic for --topics:") for topic in shared.comma_list(topics)] or None
-    with signals.interruption() as interrupted, guest(name, "record", (), kept and [*kept, CHANGES.name]) as member:
+    with signals.patience() as go_on, guest(name, "record", (), kept and [*kept, CHANGES.name]) as member:
         session = member.join()
         manifest, deadline_ns = session.manifest, time.monotonic_ns() + duration_ns
         manifest.start_ns = last_ns = session.now_ns
         tape = Tape(Writer(file, manifest, home.snapshot(Path(session.home)), force=force), kept)
         try:
-            while member.is_running and not (interrupted.is_set() or tape.trouble):
+            while member.is_running and go_on() and not tape.trouble:
                 messages = [Stored.of(packet) for packet in member.poll(0.1)]
                 last_ns = max([last_ns, *(message.origin_ns for message in messages)])
                 tape.write(messages, member.topics)

@@ -20,8 +20,6 @@ if TYPE_CHECKING:
     from overhand.recording.writer import Writer
     from overhand.remote.link import Link
 
-STUCK_S = 2.0
-
 
 def launch(
     graph: shared.GraphName,
@@ -73,8 +71,9 @@ def launch(
             raise UserError("a host follows the main machine; give --play, --lockstep, --record and --duration there")
 
         def open_writer() -> Writer | None:
-            manifest = plan.manifest(playback.start_ns, is_live=not lockstep)
-            return Writer(record, manifest, plan.files, force=force) if record else None
+            if not record:
+                return None
+            return Writer(record, plan.manifest(playback.start_ns, is_live=not lockstep), plan.files, force=force)
 
         if lockstep:
             _run_lockstep(plan, playback, duration_ns, open_writer, kept)
@@ -103,7 +102,7 @@ def _run_lockstep(
     start_ns = playback.start_ns
     end_ns = playback.end_ns if duration_ns is None else min(playback.end_ns, start_ns + duration_ns)
     try:
-        with signals.patience(STUCK_S) as go_on, ExitStack() as stack:
+        with signals.patience() as go_on, ExitStack() as stack:
             run_offline(
                 plan, open_until_the_end, topics=topics, start_ns=start_ns, end_ns=end_ns, keep_going=lambda _: go_on()
             )

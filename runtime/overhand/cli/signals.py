@@ -9,6 +9,8 @@ from contextlib import contextmanager, suppress
 
 from overhand import system
 
+STUCK_S = 2.0
+
 
 @contextmanager
 def on_interrupt(action: Callable[[], None]) -> Iterator[None]:
@@ -23,24 +25,16 @@ def on_interrupt(action: Callable[[], None]) -> Iterator[None]:
 
 
 @contextmanager
-def interruption() -> Iterator[threading.Event]:
-    """An event that Ctrl-C sets."""
-    interrupted = threading.Event()
-    with on_interrupt(interrupted.set):
-        yield interrupted
-
-
-@contextmanager
-def patience(seconds: float) -> Iterator[Callable[[], bool]]:
+def patience() -> Iterator[Callable[[], bool]]:
     """Yields a function that says whether to go on. After Ctrl-C, work that does not ask in time is interrupted."""
-    deadline_s, timer = math.inf, threading.Timer(seconds + 0.1, system.interrupt_main_thread)
+    deadline_s, timer = math.inf, threading.Timer(STUCK_S + 0.1, system.interrupt_main_thread)
 
     def on_signal() -> None:
         nonlocal deadline_s
         if time.monotonic() > deadline_s:
             raise KeyboardInterrupt
         if deadline_s == math.inf:
-            deadline_s = time.monotonic() + seconds
+            deadline_s = time.monotonic() + STUCK_S
             timer.start()
 
     def keep_going() -> bool:

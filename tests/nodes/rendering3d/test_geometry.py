@@ -8,7 +8,7 @@ from overhand_nodes.rendering3d import hand, hand_skin, shapes
 from overhand_nodes.rendering3d.camera import Camera
 from overhand_nodes.rendering3d.mesh import merge
 from overhand_nodes.rendering3d.sculpt import Clay, egg
-from overhand_nodes.rendering3d.transforms import Z, apply, quaternion, scaling, slerp, swing, unit
+from overhand_nodes.rendering3d.transforms import apply, scaling, swing, unit
 
 directions = st.tuples(*[st.integers(-5, 5)] * 3).filter(any)
 bends = st.tuples(*[st.floats(0, 1)] * 5)
@@ -40,12 +40,6 @@ def test_solids_face_outward_and_hold_their_volume(mesh, volume):
 @given(directions, directions)
 def test_swing_takes_one_direction_to_the_other(start, end):
     assert apply(swing(start, end), unit(start)) == pytest.approx(unit(end), abs=1e-6)
-
-
-@given(st.floats(-170, 170), st.floats(0, 1), st.sampled_from([-1, 1]))
-def test_slerp_turns_evenly_by_the_shorter_arc(angle_deg, fraction, sign):
-    between = slerp(quaternion(Z, 0), sign * quaternion(Z, angle_deg), fraction)
-    assert between == pytest.approx(quaternion(Z, angle_deg * fraction), abs=1e-5)
 
 
 @pytest.mark.parametrize(
