@@ -2,7 +2,7 @@
 
 from overhand.errors import Fatal, Finished, UserError
 from overhand.message import Delivery, Mark, Message
-from overhand.node import Context, Node, NodeName, Output, ReadOnlyPath, Role, every, optional
+from overhand.node import Context, Node, NodeName, Output, ReadOnlyPath, Role, every, only_while, optional
 
 __all__ = [
     "Context",
@@ -18,5 +18,6 @@ __all__ = [
     "Role",
     "UserError",
     "every",
+    "only_while",
     "optional",
 ]

@@ -73,6 +73,7 @@ def to_plain(value: Any) -> Any:
 class Input:
     type: type[Message]
     optional: bool
+    only_while: str | None
 
 
 @dataclass(frozen=True)
@@ -145,9 +146,12 @@ def _read_method(found: Interface, name: str, method: Any) -> None:
         hints = [hint for argument, hint in typing.get_type_hints(method).items() if argument != "return"]
         declared = hints[0] if len(hints) == 1 else None
         message_type = _message_type(declared, f"'{name}' must take one argument, annotated with a Message type")
-        found.inputs[name.removeprefix("on_")] = Input(
-            message_type, message_type.always_optional or bool(mark("optional"))
-        )
+        if (switch := mark("only_while")) and message_type.delivery is not Delivery.NEWEST:
+            raise TypeError(f"@only_while is for newest-only topics, and '{name}' is promised every message")
+        if switch and switch not in found.parameters and not hasattr(found.node_class, switch):
+            raise TypeError(f"'{name}' waits for '{switch}', which the class does not define")
+        is_optional = message_type.always_optional or bool(mark("optional"))
+        found.inputs[name.removeprefix("on_")] = Input(message_type, is_optional, switch)
 
 
 def _public_annotations(node_class: type[Node]) -> dict[str, Any]:

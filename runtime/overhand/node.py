@@ -144,3 +144,13 @@ def optional(handler: Method) -> Method:
     """Mark an input that the graph need not supply."""
     handler.__dict__["optional"] = True
     return handler
+
+
+def only_while(attribute: str) -> Callable[[Method], Method]:
+    """Mark a newest-only input that is received only while an attribute of the node, such as a parameter, is true."""
+
+    def mark(handler: Method) -> Method:
+        handler.__dict__["only_while"] = attribute
+        return handler
+
+    return mark

@@ -69,10 +69,11 @@ class Runner:
         self._outputs: dict[str, Output[Any]] = {port: Output(partial(self._send, port)) for port in interface.outputs}
         for port, output in self._outputs.items():
             setattr(node, port, output)
-        self._handlers: dict[str, list[tuple[Decoder[Any], Callable[[Any], None]]]] = {}
+        self._handlers: dict[str, list[tuple[Decoder[Any], Callable[[Any], None], str | None]]] = {}
         for port, declared in interface.inputs.items():
-            handler = Decoder(declared.type), getattr(node, f"on_{port}")
+            handler = Decoder(declared.type), getattr(node, f"on_{port}"), declared.only_while
             self._handlers.setdefault(placed.topic(port), []).append(handler)
+        self._switched = [topic for topic, ports in self._handlers.items() if all(switch for *_, switch in ports)]
         self.timers = self._make_timers()
 
     def setup(self) -> None:
@@ -112,11 +113,22 @@ class Runner:
     def reads(self, topic: str) -> bool:
         return topic in self._handlers
 
+    @property
+    def unwanted_topics(self) -> frozenset[str]:
+        """Those whose handlers are all switched off just now."""
+        return frozenset(
+            topic for topic in self._switched if not any(self._is_on(switch) for *_, switch in self._handlers[topic])
+        )
+
+    def _is_on(self, switch: str | None) -> bool:
+        return switch is None or bool(getattr(self.node, switch))
+
     def deliver(self, packet: Packet) -> None:
         if packet.topic in self._latched_topics:
             self.latched_inputs[packet.topic] = packet
-        for decode, handler in self._handlers.get(packet.topic, ()):
-            self.call(packet.header.origin_ns, handler, decode(packet))
+        for decode, handler, switch in self._handlers.get(packet.topic, ()):
+            if self._is_on(switch):
+                self.call(packet.header.origin_ns, handler, decode(packet))
 
     def call(self, origin_ns: int, handler: Callable[..., None], *arguments: Any) -> None:
         self.node.origin_ns = origin_ns

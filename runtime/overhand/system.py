@@ -11,6 +11,8 @@ from pathlib import Path
 from typing import Any
 
 _M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3  # from glibc's malloc.h
+#: How often a process that runs for long gives back memory.
+TIDY_S = 5.0
 
 
 def has_display() -> bool:

@@ -96,6 +96,25 @@ def test_a_node_that_sends_the_wrong_type_is_named_and_stops_nobody(overhand, tm
     assert run.output.count("a message from 'scale' on 'scaled' is not a valid Count") == 1
 
 
+def test_frames_that_a_node_does_not_want_are_neither_received_nor_dropped(overhand, graph, tmp_path):
+    def stats_after_a_while():
+        before = run.nodes["glance"].stats.received.get("counts", 0)
+        wait_for(lambda: run.nodes["glance"].stats.received.get("counts", 0) > before + 35)
+        return run.nodes["glance"].stats
+
+    with Launched(tmp_path, graph("glance: {use: toys.py:Glance}", "scale: null", "sum: null")) as run:
+        stats = stats_after_a_while()
+        assert not stats.drops and "frames" not in stats.received
+        overhand("param", "set", "glance.looking", "true")
+        run.wait_for_more("glance", "seen")
+        overhand("param", "set", "glance.looking", "false")
+        first, second = stats_after_a_while(), stats_after_a_while()
+        assert (first.received["frames"], first.drops) == (second.received["frames"], second.drops)
+        overhand("param", "set", "glance.looking", "true")
+        run.wait_for_more("glance", "seen")
+        assert run.nodes["glance"].stats.drops.get("frames", 0) < first.drops.get("frames", 0) + 70
+
+
 def test_a_shadow_reports_disagreements_and_changes_nothing(overhand, tmp_path):
     with Launched(tmp_path, "chain.yaml", "--record", "run.mcap") as run:
         processes = len(run.descendants())

@@ -2,17 +2,18 @@
 
 import enum
 
+import numpy as np
 import pytest
 
 from overhand import Node, Output, UserError
 from overhand.plan import Options, plan_launch
-from tests.runtime.toys import Count, Sum
+from tests.runtime.toys import Count, Frame, Glance, Sum
 
 HEAD = """
 import dataclasses, enum, sys
 from pathlib import Path
 from overhand import *
-from toys import Count
+from toys import Count, Frame
 """
 
 
@@ -29,6 +30,8 @@ from toys import Count
         ("class M(Message):\n delivery: Delivery = Delivery.LATCHED\nclass N(Node):\n out: Output[M]", "no annotation"),
         ("class M(Message):\n where: Path\nclass N(Node):\n out: Output[M]", "cannot hold"),
         ("class N(Node):\n def check_parameters(self): 1 / 0", "ZeroDivisionError"),
+        ("class N(Node):\n @only_while('on')\n def on_counts(self, m: Count): ...", "for newest-only topics"),
+        ("class N(Node):\n @only_while('on')\n def on_frames(self, m: Frame): ...", "does not define"),
         ("sys.exit(0)", "mine.py:6 cannot be imported"),
     ],
 )
@@ -64,6 +67,14 @@ def test_an_override_keeps_its_timer(bench):
     node = bench(Quiet)
     node.advance(1)
     assert node.sent("ticks") == [Count(-1)] * 3
+
+
+def test_a_switched_input_is_handled_only_while_it_is_on(bench):
+    node = bench(Glance)
+    for number, looking in enumerate([False, True, False]):
+        node.node().looking = looking
+        node.send("frames", Frame(number, np.zeros(1, np.uint16)))
+    assert node.sent("seen") == [Count(1)]
 
 
 class Speed(enum.Enum):

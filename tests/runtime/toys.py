@@ -10,7 +10,7 @@ import numpy as np
 from msgspec import Meta
 from numpy.typing import NDArray
 
-from overhand import Delivery, Fatal, Message, Node, Output, Role, UserError, every, optional
+from overhand import Delivery, Fatal, Message, Node, Output, Role, UserError, every, only_while, optional
 
 
 class Frame(Message):
@@ -109,6 +109,18 @@ class Watch(Node):
     @optional
     def on_setting(self, message: Total):
         self.log.info("setting is %g", message.total)
+
+
+class Glance(Node):
+    looking: bool = False
+    seen: Output[Count]
+
+    @only_while("looking")
+    def on_frames(self, message: Frame):
+        self.seen.send(Count(message.number))
+
+    def on_counts(self, message: Count):
+        time.sleep(0.1 * (message.number % 30 == 0 and not self.looking))  # long enough to miss frames
 
 
 class Burst(Node):

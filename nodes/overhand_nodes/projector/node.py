@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from overhand import optional
+from overhand import only_while, optional
 from overhand_messages.controls import Key
 from overhand_messages.depth import Depth
 from overhand_messages.game import Game, Rules
@@ -108,9 +108,10 @@ class Projector(SketchHost):
             self._scene.see_hands(hands, self.time_s, is_drawn)
 
     @optional
+    @only_while("camera_view")
     def on_depth(self, depth: Depth) -> None:
         self._depth = depth
-        if self.camera_view and self._scene is None:
+        if not (self._is_paced() or self.shows_sketch):
             self.invalidate()
 
     @optional
@@ -148,8 +149,10 @@ class Projector(SketchHost):
         )
 
     def frame_wait_s(self) -> float:
-        is_paced = self.time_s - self._seats_s < CAMERA_SILENCE_S and self._scene and not self.shows_sketch
-        return CAMERA_SILENCE_S if is_paced else super().frame_wait_s()
+        return CAMERA_SILENCE_S if self._is_paced() else super().frame_wait_s()
+
+    def _is_paced(self) -> bool:
+        return self.time_s - self._seats_s < CAMERA_SILENCE_S and self._scene is not None and not self.shows_sketch
 
     def draw(self) -> None:
         from overhand_nodes.projector import captions

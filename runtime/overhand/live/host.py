@@ -37,7 +37,6 @@ from overhand.node import Context, Role
 from overhand.runner import NEVER, Runner, loading_for_good
 
 PULSE_S = 0.25
-TIDY_S = 5.0
 #: A pure node's timer makes up for missed ticks, unless it is this far behind.
 MAX_TIMER_LAG_NS = 1_000_000_000
 MAX_WAIT_FOR_TICKS_NS = 20_000_000
@@ -74,8 +73,9 @@ class Host:
                     next_pulse_s = now_s + PULSE_S
                     self.member.tell(Pulse(self._meter.stats(self.member, self._runner.last_origin_ns), self._ticket))
                 if now_s >= next_tidy_s:
-                    next_tidy_s = now_s + TIDY_S
+                    next_tidy_s = now_s + system.TIDY_S
                     system.give_back_memory()
+                self.member.ignore(self._runner.unwanted_topics)
                 self._step(next_pulse_s - now_s)
         finally:
             self._tear_down()

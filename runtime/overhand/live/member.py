@@ -45,6 +45,8 @@ class Member:
         self._handlers: dict[Any, Callable[[], list[Packet] | None]] = {}
         self._poll_list: list[tuple[Any, int]] = []
         self._links: dict[str, Link] = {}
+        self._offered: list[Outlet] = []
+        self._ignored: frozenset[str] = frozenset()
         self._waits: list[tuple[Callable[[], bool], float, Callable[[], None]]] = []
         self._replies: dict[int, Reply] = {}
         self._numbers = itertools.count(1)
@@ -88,6 +90,12 @@ class Member:
     def publish(self, packet: Packet) -> None:
         self._publishers[packet.topic].send(packet)
         self.sent[packet.topic] = packet.header.seq + 1
+
+    def ignore(self, topics: frozenset[str]) -> None:
+        """Leave these newest-only topics, and rejoin any others. What is sent meanwhile does not count as dropped."""
+        if topics != self._ignored:
+            self._ignored = topics
+            self._early += self._connect(self._offered)
 
     @property
     def progress(self) -> Progress:
@@ -183,17 +191,19 @@ class Member:
 
     def _connect(self, outlets: list[Outlet]) -> list[Packet]:
         """Match the links to the graph's outlets, and return what was left in those that go."""
-        last_words = []
-        for address in self._links.keys() - {outlet.address for outlet in outlets}:
+        self._offered, last_words = outlets, []
+        ignored = {each.address for each in outlets if each.is_newest and each.topics[0].name in self._ignored}
+        addresses = {outlet.address for outlet in outlets} - ignored
+        for address in self._links.keys() - addresses:
             link = self._links.pop(address)
-            while link.socket.poll(0):
+            while address not in ignored and link.socket.poll(0):
                 last_words += link.receive()
             self.watch(link.socket, None)
             link.socket.close()
         for outlet in outlets:
             self.topics |= {topic.name: topic for topic in outlet.topics}
             wanted = [each.name for each in outlet.topics if self._subscribes is None or each.name in self._subscribes]
-            if wanted and outlet.address not in self._links:
+            if wanted and outlet.address in addresses and outlet.address not in self._links:
                 link = self._links[outlet.address] = Link(self.sockets, outlet, wanted, self.tally, deep=self._deep)
                 self.watch(link.socket, link.receive)
         return last_words
