@@ -12,6 +12,7 @@ from pathlib import Path
 
 import msgspec
 
+from overhand import system
 from overhand.changes import CHANGES, Change
 from overhand.codec import Decoder, encode
 from overhand.errors import Exit
@@ -146,6 +147,7 @@ class Recorder:
         self.last_mark = ""
         self._saving = ThreadPoolExecutor(1)
         self._marked_ns = -(10**18)
+        self._tidy_s = 0.0
 
     def run(self, member: Member) -> None:
         try:
@@ -179,6 +181,9 @@ class Recorder:
                 self._mark(packet, member)
         if self.tape:
             self.tape.write(messages, member.topics)
+        if (now_s := time.monotonic()) > self._tidy_s:  # frames of many sizes come and go, and leave holes in the heap
+            self._tidy_s = now_s + system.TIDY_S
+            system.give_back_memory()
 
     def _mark(self, packet: Packet, member: Member) -> None:
         time_ns, before_ns = packet.header.stamp_ns, self._marked_ns

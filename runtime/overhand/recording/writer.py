@@ -16,6 +16,8 @@ from overhand.message import Topic
 from overhand.recording.format import HOME_PREFIX, PROFILE, Manifest, Stored
 
 BATCH_BYTES = 2**21
+#: Each chunk's index stays in memory until the file is closed. This holds a depth camera's frames between two flushes.
+CHUNK_BYTES = 2**21
 
 
 def check_target(
@@ -51,7 +53,7 @@ class Writer:
         self._batch_bytes = 0
         self._pool = ThreadPoolExecutor(1)  # checksums and the disk take time that the caller can use
         self._writing: Future[None] = self._pool.submit(self._add, [])
-        self._mcap = McapWriter(self._file)
+        self._mcap = McapWriter(self._file, chunk_size=CHUNK_BYTES)
         self._mcap.start(PROFILE, "overhand")
         self._mcap.add_metadata(PROFILE, {"manifest": msgspec.json.encode(manifest).decode()})
         for name, content in home.items():
