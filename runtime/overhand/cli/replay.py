@@ -6,7 +6,9 @@ import logging
 import math
 import sys
 import tempfile
+from collections.abc import Callable
 from contextlib import ExitStack, redirect_stdout
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -20,8 +22,7 @@ from overhand.node import Role
 
 if TYPE_CHECKING:
     from overhand.live.player import Playback
-    from overhand.plan import Plan
-    from overhand.recording.format import Stored
+    from overhand.plan import Options, Plan
     from overhand.recording.reader import Recording
 
 log = logging.getLogger(__name__)
@@ -48,59 +49,88 @@ def rerun(
     force: shared.Force = False,
 ) -> None:
     """Push a recording through a graph's pure nodes, as fast as they go and the same way every time."""
-    from overhand.plan import Options, plan_rerun, without_changes
+    from overhand.plan import Options, plan_rerun
     from overhand.recording.reader import Recording
     from overhand.recording.writer import check_target
 
     if json and not diff:
         raise UserError("--json is for the comparison; add --diff")
     terminal.log_labelled(quiet=diff, keep_stdout_clean=diff)
-    prints = sys.stderr if json else sys.stdout
     with Recording(file) as recording, tempfile.TemporaryDirectory(prefix="overhand-") as scratch:
         window = choose_window(recording, start, end)
         options = Options(use or (), set_ or (), allow or (), seed, True, screenshot, video)
-        plan = plan_rerun(recording, graph, shared.comma_list(only), options, window[0])
+        plan_with = partial(plan_rerun, recording, graph, shared.comma_list(only), start_ns=window[0])
+        plan = plan_with(options)
         check_captures(plan, force)
         if output:
             check_target(output, force, [file])
-        remade, baseline = list(plan.graph.without(Role.WINDOW).published), file
-        has_results = not recording.topics.keys().isdisjoint(remade)
-        # Such results differ from any rerun's, so only two reruns show what a change itself does.
-        is_unrepeatable = bool(window[0]) or recording.manifest.is_live
-        if diff and (is_unrepeatable or not has_results):
-            try:
-                if not (before := without_changes(recording, options, window[0])):
-                    raise UserError("add --use or --set, to compare runs with and without it")
-                unchanged = plan_rerun(recording, graph, shared.comma_list(only), before, window[0])
-            except UserError as reason:
-                if not has_results:
-                    raise UserError(f"{file} holds none of these nodes' results; {reason}") from None
-            else:
-                baseline = Path(scratch, "before.mcap")
-                with redirect_stdout(prints):
-                    _run(unchanged, window, baseline, remade, pdb)
-        result = output or (Path(scratch, "after.mcap") if diff else None)
-        with redirect_stdout(prints):
-            _run(plan, window, result, None if output else remade, pdb)
-        if not (diff and result):
+        if not diff:
+            _run(plan, window, output, None, pdb)
             return
+        unchanged = _plan_baseline(recording, plan, plan_with, window[0])
+        before = Path(scratch, "before.mcap") if unchanged else file
+        after = output or Path(scratch, "after.mcap")
+        with redirect_stdout(sys.stderr if json else sys.stdout):
+            if unchanged:
+                _run(unchanged, window, before, _remade(plan), pdb)
+            _run(plan, window, after, None if output else _remade(plan), pdb)
+        if not _report(plan, before, after, tolerance, within, as_json=json):
+            if not unchanged and (caveat := _why_unrepeatable(recording, window[0])):
+                log.warning("%s", caveat)
+            raise Exit
 
-        def is_remade(message: Stored) -> bool:
-            """A topic may also have publishers that are not rerun."""
-            return not (plan.feed and plan.feed.is_absent(message.source))
 
-        with Recording(baseline) as old, Recording(result) as new:
+def _remade(plan: Plan) -> list[str]:
+    return list(plan.graph.without(Role.WINDOW).published)
+
+
+def _why_unrepeatable(recording: Recording, start_ns: int) -> str | None:
+    if start_ns:
+        return f"the nodes start afresh at {start_ns / 1e9:.1f} s, which alone can make them differ"
+    if recording.manifest.is_live:
+        return "this ran live, where nodes can skip frames, which alone can make a rerun differ"
+    return None
+
+
+def _plan_baseline(
+    recording: Recording, plan: Plan, plan_with: Callable[[Options], Plan], start_ns: int
+) -> Plan | None:
+    """A rerun without the changes, where the recorded results cannot show what those do. None compares with them."""
+    from overhand.plan import without_changes
+
+    has_results = not recording.topics.keys().isdisjoint(_remade(plan))
+    if has_results and not _why_unrepeatable(recording, start_ns):
+        return None
+    try:
+        if options := without_changes(recording, plan.options, start_ns):
+            return plan_with(options)
+        reason = "add --use or --set, to compare runs with and without it"
+    except UserError as error:
+        reason = str(error)
+    if not has_results:
+        raise UserError(f"{recording.path} holds none of these nodes' results; {reason}")
+    return None
+
+
+def _report(plan: Plan, before: Path, after: Path, tolerance: float, within_s: float, *, as_json: bool) -> bool:
+    """Returns whether the plan's nodes gave the same in both."""
+    from overhand.recording.reader import Recording
+
+    feed = plan.feed
+    assert feed
+    with Recording(before) as old, Recording(after) as new:
+        return report_differences(
+            old,
+            new,
+            _remade(plan),
+            tolerance,
+            within_s,
+            as_json=as_json,
             # A live run's timers stop at its end, and a rerun's only with its last message.
-            end_ns = recording.last_origin_ns + 1
-            if report_differences(
-                old, new, remade, tolerance, within, as_json=json, end_ns=end_ns, is_compared=is_remade
-            ):
-                return
-        if baseline == file and window[0]:
-            log.warning("the nodes start afresh at %.1f s, which alone can make them differ", window[0] / 1e9)
-        elif baseline == file and is_unrepeatable:
-            log.warning("this ran live, where nodes can skip frames, which alone can make a rerun differ")
-        raise Exit
+            end_ns=feed.recording.last_origin_ns + 1,
+            # A topic may also have publishers that are not rerun.
+            is_compared=lambda message: not feed.is_absent(message.source),
+        )
 
 
 def _run(plan: Plan, window: tuple[int, int], target: Path | None, topics: list[str] | None, debug: bool) -> None:
