@@ -39,7 +39,7 @@ class FclError(UserError):
 
     def __init__(self, line: int | None, problem: str, source: str = "") -> None:
         self.line, self.problem = line or 1, problem
-        super().__init__(f"{source}:{self.line}: {problem}" if source else f"line {line}: {problem}")
+        super().__init__(f"{source}:{self.line}: {problem}" if source else f"line {self.line}: {problem}")
 
 
 def parse(text: str) -> Syntax:

@@ -1,4 +1,4 @@
-"""A function block's variables, with their terms and settings, and the dialect that it is written in."""
+"""A function block's variables, with their terms and settings."""
 
 import math
 from dataclasses import dataclass, field
@@ -6,7 +6,6 @@ from typing import Any
 
 from lark import Token
 
-from overhand_nodes.fuzzy import shapes
 from overhand_nodes.fuzzy.syntax import Dialect, FclError, Syntax, branches, look_up
 from overhand_nodes.fuzzy.terms import Scope, Term, read_term
 
@@ -35,17 +34,6 @@ class Variable:
     accumulation: Token | None = None
     default: float = math.nan
     keeps_last: bool = False  # when no rule fires
-
-
-def dialect_of(block: Syntax) -> Dialect:
-    if any(declaration.children[1] is None for declaration in block.find_data("declaration")):
-        return Dialect.FFLL
-    named = {shape.children[0] for shape in block.find_data("shape") if len(shape.children) > 1}
-    ends = [rule.children[-1] for rule in block.find_data("rule")]
-    if named & shapes.FUZZYLITE.keys() - {"Cosine"} or (ends and not any(ends)):
-        return Dialect.FUZZYLITE
-    defuzzifies_terms = any(branches(section, "term") for section in branches(block, "defuzzify"))
-    return Dialect.FFLL if ends and not defuzzifies_terms else Dialect.JFUZZYLOGIC
 
 
 def settings_of(section: Syntax, *allowed: str) -> dict[str, list[Token]]:
@@ -100,9 +88,8 @@ def _declared(block: Syntax, dialect: Dialect) -> dict[str, Variable]:
             is_input = section.data == "inputs"
             is_clamped = is_input and dialect is Dialect.FFLL
             variables[str(name)] = Variable(name, is_input, bounds and _range(bounds), is_clamped=is_clamped)
-    if (
-        dialect is Dialect.JFUZZYLOGIC
-    ):  # where a section declares its variable, and whatever is defuzzified is an output
+    if dialect is Dialect.JFUZZYLOGIC:
+        # A section declares its variable, and whatever is defuzzified is an output.
         for section in branches(block, "fuzzify", "defuzzify"):
             title: Any = section.children[0]
             if title.casefold() not in map(str.casefold, variables):

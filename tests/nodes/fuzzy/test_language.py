@@ -265,3 +265,9 @@ def test_missing_files_and_inputs_and_other_encodings_are_named(tmp_path):
     (tmp_path / "wide.fcl").write_text(IEC, encoding="utf-16")
     with pytest.raises(FclError, match="save the file as UTF-8"):
         load_fcl(tmp_path / "wide.fcl")
+
+
+def test_a_dialect_is_named_in_any_case_and_a_wrong_one_gets_a_hint():
+    assert parse_fcl(FUZZYLITE, dialect="FuzzyLite").dialect.value == "fuzzylite"
+    with pytest.raises(UserError, match="did you mean 'fuzzylite'"):
+        parse_fcl(FUZZYLITE, dialect="fuzzylight")
