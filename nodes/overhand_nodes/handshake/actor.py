@@ -54,10 +54,10 @@ class Actor:
 
     def restore(self, character: Character) -> None:
         """Take over the pose in which a predecessor left this character."""
-        place = Place(*character.position_mm, character.heading_deg, character.scale)
+        place = Place.of(character)
         self.party = self.party._replace(place=place)
         self._party.jump_to([*place, *self.party[1:]])
-        self._posture.jump_to(np.subtract((character.lean_deg, character.twist_deg, character.crouch_mm), self._sway()))
+        self._posture.jump_to(np.subtract(Posture.of(character), self._sway()))
         self._fingers.jump_to(np.ravel(character.finger_bends))
         self.angles = np.radians(list(character.angles_deg.values())).clip(LOWEST, HIGHEST)
         self._note_pose()

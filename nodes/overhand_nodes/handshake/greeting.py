@@ -43,7 +43,7 @@ class Greeting:
             self.arbiter.end(other)  # only handshakes are animated
         for actor in self.actors:
             actor.move_body(elapsed_s)
-        if self.engagement and self.phase in ("offer", "approach", "shake"):
+        if self.engagement and self.is_engaged:
             self._decide(self.engagement)
         if self.phase == "offer" and self.engagement:
             self._hold_out(self.engagement.asker)
@@ -70,6 +70,10 @@ class Greeting:
         return Characters(self.phase, [actor.describe() for actor in self.actors], state=state)
 
     @property
+    def is_engaged(self) -> bool:
+        return self.phase in ("offer", "approach", "shake")
+
+    @property
     def meeting(self) -> Meeting:
         return plan(self.actors[0].party, self.actors[1].party)
 
@@ -90,7 +94,7 @@ class Greeting:
             return
         if engagement.state != "begun":
             self.retreat()
-        elif not self._can_go_on():
+        elif (self.phase == "approach" and self.phase_s > _GIVING_UP_S) or not self._can_go_on():
             self.retreat("out_of_reach")
         elif self.phase == "offer":
             self._begin_approach()
@@ -99,8 +103,6 @@ class Greeting:
             self.retreat()
 
     def _can_go_on(self) -> bool:
-        if self.phase == "approach" and self.phase_s > _GIVING_UP_S:
-            return False
         if self.phase == "shake" and any(actor.is_strained for actor in self.actors):
             return False
         return self.meeting.is_in_reach and self._coming_meeting.is_in_reach

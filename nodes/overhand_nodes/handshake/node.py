@@ -72,9 +72,9 @@ class Handshake(Node):
 
         warm_up()
         actors = [Actor(self._party(name), self._controller(name)) for name in NAMES]
-        self._greeting = Welcome(*actors) if self.first_is_user else Greeting(*actors)
+        self._welcome = Welcome(*actors) if self.first_is_user else None
+        self._greeting = self._welcome or Greeting(*actors)
         self._greeting.arbiter.patience_s = self.patience_s
-        self._see = getattr(self._greeting, "see", None)
         self._volume = GloveVolume()
         self._selected: Who = 0
         self._next_asker, self._last_ns = 0, -1
@@ -89,7 +89,7 @@ class Handshake(Node):
                 self._greeting.retreat()
 
     def retune(self, parameter: str) -> None:
-        if parameter == "first_is_user" and self.first_is_user != bool(self._see):
+        if parameter == "first_is_user" and self.first_is_user != bool(self._welcome):
             raise UserError("first_is_user is chosen at launch")
         self._greeting.arbiter.patience_s = self.patience_s
         for name, actor in zip(NAMES, self._greeting.actors, strict=True):
@@ -105,8 +105,8 @@ class Handshake(Node):
 
     @optional
     def on_glove(self, glove: Glove) -> None:
-        if self._see and glove.tracked and glove.id == 0 and all(map(math.isfinite, glove.position_mm)):
-            self._see(self._volume.cursor(glove.position_mm))
+        if self._welcome and glove.tracked and glove.id == 0 and all(map(math.isfinite, glove.position_mm)):
+            self._welcome.see(self._volume.cursor(glove.position_mm))
 
     def on_glove_volume(self, volume: GloveVolume) -> None:
         self._volume = volume
@@ -185,10 +185,6 @@ class Handshake(Node):
     def _controller(self, name: str) -> ArmController:
         from overhand_nodes.handshake.controllers import Fuzzy, Solver
 
-        kind, fuzzy = (
-            getattr(self, f"{name}_controller"),
-            Fuzzy(getattr(self, f"{name}_rules")),
-        )  # read them in any case
-        if name == "first" and self.first_is_user:
-            kind = "dls"
+        kind: Controller = "dls" if name == "first" and self.first_is_user else getattr(self, f"{name}_controller")
+        fuzzy = Fuzzy(getattr(self, f"{name}_rules"))  # in any case, so that a mistake in the rules shows at once
         return fuzzy if kind == "fuzzy" else Solver(kind, self.iterations, self.tolerance_mm, self.step_size)

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from overhand_messages.characters import Character
 from overhand_messages.units import Vec3
 from overhand_nodes.rendering3d import hand
 from overhand_nodes.rendering3d.transforms import Array, translation, unit
@@ -41,7 +42,7 @@ JOINTS = (
     Joint("wrist_deviation", (0, 0, 0), 0, 1, (-45, 25), -4, 1, 0),
 )
 #: Places among the arm's frames: one after each joint, then the grip's. The joints from WRIST on turn only the hand.
-CLAVICLE, SHOULDER, ELBOW, WRIST, HAND, GRIP = 1, 4, 5, 6, 8, 9
+SHOULDER, ELBOW, WRIST, HAND, GRIP = 4, 5, 6, 8, 9
 
 LOWEST, HIGHEST = np.radians([joint.limits_deg for joint in JOINTS]).T.copy()
 REST = np.radians([joint.rest_deg for joint in JOINTS])
@@ -83,6 +84,10 @@ class Place(NamedTuple):
     heading_deg: float
     scale: float
 
+    @classmethod
+    def of(cls, character: Character) -> "Place":
+        return cls(*character.position_mm, character.heading_deg, character.scale)
+
     def frame(self) -> Array:
         """From the character's frame, at scale 1, to the world's."""
         matrix = turn(2, math.radians(self.heading_deg - 90))
@@ -95,6 +100,10 @@ class Posture(NamedTuple):
     lean_deg: float = 0.0
     twist_deg: float = 0.0
     crouch_mm: float = 0.0
+
+    @classmethod
+    def of(cls, character: Character) -> "Posture":
+        return cls(character.lean_deg, character.twist_deg, character.crouch_mm)
 
     def chest(self) -> Array:
         """From the chest's frame to the character's. The hips go back as it bends, which keeps it over its feet."""

@@ -15,7 +15,7 @@ OFFERED, WITHDRAWN = 0.3, 0.1
 _MEETING = np.array([0.0, 0.0, 0.5])
 #: What the volume's right, up and ahead stand for, and how far from the meeting point both arms can go in each.
 _SIZE_MM, _LOW_MM, _HIGH_MM = (150, 170, 170), (-110, -70, -200), (110, 230, 70)
-_LOST_S, _HOLD_S, _GIVING_UP_S = 0.6, 4.0, 4.0
+_LOST_S, _HOLD_S = 0.6, 4.0
 
 
 class Welcome(Greeting):
@@ -43,7 +43,7 @@ class Welcome(Greeting):
             user.begin_stroke(self._users_target() if is_seen else None)
         if not is_seen or self._cursor[2] < WITHDRAWN:
             self._has_asked = False
-            if self.phase in ("offer", "approach", "shake"):
+            if self.is_engaged:
                 self.retreat("done" if self.phase == "shake" else "withdrawn")
         elif self._cursor[2] > OFFERED and not self._has_asked and self.phase == "idle":
             self._has_asked = True
@@ -105,7 +105,7 @@ class Welcome(Greeting):
 
     def _can_go_on(self) -> bool:
         """The user's arm is only a picture, and may stretch as it likes."""
-        return self.meeting.is_in_reach and (self.phase != "approach" or self.phase_s < _GIVING_UP_S)
+        return self.meeting.is_in_reach
 
     def _is_over(self) -> bool:
         return self.phase_s > _HOLD_S or self.actors[1].is_strained

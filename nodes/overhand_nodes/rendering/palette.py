@@ -5,7 +5,8 @@ from numpy.typing import NDArray
 
 from overhand_nodes.rendering.images import Rgb
 
-SIZE = 255  # the last index stands for "unchanged"
+SIZE = 255
+UNCHANGED = SIZE  # the index after the last colour, which is transparent
 #: The most that one picture may add, so that later ones find room.
 FIRST_SHARE, LATER_SHARE = 130, 12
 #: A colour is added if it takes away this much error, summed over its pixels.

@@ -176,7 +176,8 @@ class WindowNode(Node):
         return 1 / self.fps - 0.5 / EVENTS_HZ
 
     def _film_to(self, path: Path) -> Video:
-        from overhand_nodes.rendering.video import Gif, Mp4
+        from overhand_nodes.rendering.gif import Gif
+        from overhand_nodes.rendering.video import Mp4
 
         if path.suffix.lower() == ".gif":
             return Gif(path, self.gif_fps, self.video_from_s, self.gif_width)

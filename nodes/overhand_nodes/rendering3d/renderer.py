@@ -30,10 +30,10 @@ class Viewport(NamedTuple):
 class Renderer:
     """Make it and use it while its window's context is current."""
 
-    def __init__(self, smooth_edges: bool | None = None) -> None:
+    def __init__(self, smooth_edges: bool | None = None, *, realtime: bool = True) -> None:
         self._quick = gpu.is_software()
-        #: Multisampling. In software it more than doubles a frame's cost, so there it is off by default.
-        self.smooth_edges = not self._quick if smooth_edges is None else smooth_edges
+        #: Multisampling. In software it more than doubles a frame's cost, so there it is by default off in real time.
+        self.smooth_edges = not (self._quick and realtime) if smooth_edges is None else smooth_edges
         self._store = Store(self._quick)
         self._shadows_of: World | None = None
         self._sheet = sheet()

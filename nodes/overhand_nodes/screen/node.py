@@ -41,7 +41,7 @@ class Screen(WindowNode):
         self._scene = Scene("")
         self._pictures = Pictures(self.unreadable.send, in_background=self.context.realtime)
         self._physics = PhysicsScene(self.models and self.models.expanduser())
-        self._renderer = Renderer(self.smooth_edges if self.context.realtime else self.smooth_edges is not False)
+        self._renderer = Renderer(self.smooth_edges, realtime=self.context.realtime)
         self._painter = Painter(self._pictures, self._physics, self._renderer)
         self._rough_since_s: float | None = None
         if self.context.realtime:  # a disk is a blocking device like any other

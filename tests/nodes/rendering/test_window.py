@@ -14,7 +14,7 @@ from overhand import Context
 from overhand.testing import Bench
 from overhand_nodes.rendering import text
 from overhand_nodes.rendering.backlog import Backlog
-from overhand_nodes.rendering.video import Gif
+from overhand_nodes.rendering.gif import Gif
 from tests.conftest import COMMAND
 from tests.nodes.rendering.windows import Clock
 

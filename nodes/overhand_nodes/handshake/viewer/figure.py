@@ -28,8 +28,8 @@ class Figure:
 
     def __init__(self, character: Character, look: Look, gaze_mm: Array, time_s: float) -> None:
         self._look = look
-        self._frame = skeleton.Place(*character.position_mm, character.heading_deg, character.scale).frame()
-        posture = skeleton.Posture(character.lean_deg, character.twist_deg, character.crouch_mm)
+        self._frame = skeleton.Place.of(character).frame()
+        posture = skeleton.Posture.of(character)
         chest = posture.chest()
         pelvis = skeleton.Posture(0.45 * posture.lean_deg, 0.3 * posture.twist_deg).chest()
         pelvis[:3, 3] = chest[:3, 3]
@@ -72,8 +72,8 @@ class Figure:
 
 
 def eyes_mm(character: Character) -> Array:
-    chest = skeleton.Posture(character.lean_deg, character.twist_deg, character.crouch_mm).chest()
-    frame = skeleton.Place(*character.position_mm, character.heading_deg, character.scale).frame()
+    chest = skeleton.Posture.of(character).chest()
+    frame = skeleton.Place.of(character).frame()
     return apply(frame @ chest @ _FROM_WAIST, NECK_MM + np.array([0, 60, 90]))
 
 

@@ -17,7 +17,7 @@ class HandshakeViewer(WindowNode):
         from overhand_nodes.handshake.viewer.stage import Stage
         from overhand_nodes.rendering3d.renderer import Renderer
 
-        self._stage = Stage(Renderer(self.smooth_edges if self.context.realtime else self.smooth_edges is not False))
+        self._stage = Stage(Renderer(self.smooth_edges, realtime=self.context.realtime))
         self._latest: Characters | None = None
         self._pointer: Vec2 = (0.0, 0.0)
 
