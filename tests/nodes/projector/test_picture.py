@@ -6,6 +6,8 @@ from PIL import Image
 from overhand import Context
 from overhand.testing import Bench
 from overhand_calibration import homography
+from overhand_messages.controls import Key
+from overhand_messages.depth import Camera, Depth
 from overhand_messages.game import Game, GameSeat
 from overhand_messages.gestures import Seats, SeatState
 from overhand_messages.hands import Hand, Hands
@@ -185,6 +187,20 @@ def test_a_full_atlas_is_refilled_without_a_trace(tmp_path, monkeypatch):
                 bench.send("game", game)
             pictures.append(picture(bench))
     assert np.abs(pictures[0] - pictures[1]).max() <= 8
+
+
+def test_depth_is_taken_only_while_the_cameras_view_is_on(tmp_path):
+    def is_changed_by_a_frame():
+        bench.advance(0.2)
+        before = picture(bench)
+        bench.send("depth", Depth(np.full((424, 512), 1300, np.uint16), Camera(365, 365, 256, 212)))
+        bench.advance(0.2)
+        return (picture(bench) != before).any()
+
+    with projector(tmp_path) as bench:
+        assert not is_changed_by_a_frame()
+        bench.node().key_event(Key("v"))
+        assert is_changed_by_a_frame()  # so the first was not kept
 
 
 def test_the_demo_is_drawn_with_the_cameras_view_beside_it(overhand, tmp_path):
