@@ -4,6 +4,8 @@ import math
 import statistics
 from collections import deque
 
+import numpy as np
+
 from overhand_messages.gestures import GestureName
 from overhand_nodes.gestures.limits import Limits
 from overhand_nodes.gestures.machine import Counter, Hold, Machine, Verdict
@@ -22,8 +24,11 @@ CLOSING_MM = 70.0
 KNUCKLES, KNUCKLES_S = 0.65, 0.25
 #: Closing moves the palm, so the bet is the one shown this long before.
 LOOK_BACK_S = 0.12
-#: Fingers that droop can look like a fist, but vision is not this sure of it for most of a hold.
-SURE_FIST = 0.75
+#: Slack fingers look open at one moment and like a fist at the next. So the more the open hand drooped, between
+#: these slopes, the surer vision must be of the fist for most of its hold.
+DROOPS, SURE_OF_FIST = (0.35, 0.6), (0.58, 0.98)
+#: Fingers that droop less than this are held out, though vision may be unsure how many they are.
+LEVEL = 0.45
 #: A hand that relaxes this soon after another gesture is not betting.
 RELAX_S = 1.0
 
@@ -41,6 +46,7 @@ class Betting(Machine):
         self._idle_until_s = self._fist_s = -math.inf
         self._open_reach_mm = 0.0
         self._confidences: list[float] = []  # in the fist that is being held
+        self._droops: deque[float] = deque(maxlen=15)  # of the open hand, lately
         self.choosing: float | None = None
 
     def step(self, sample: Sample) -> Verdict | None:
@@ -58,7 +64,8 @@ class Betting(Machine):
             and sample.palm.z >= RAISED_MM
             and sample.speed_mm_s < HOVER_MM_S
         )
-        self._open.count(hovering and (sample.confidence >= SURE or sample.is_flat), sample.elapsed_s)
+        is_plain = sample.confidence >= SURE or sample.is_flat or sample.droop < LEVEL
+        self._open.count(hovering and is_plain, sample.elapsed_s)
         if hovering and (self._open.is_full or self._open_at):
             self._choose(sample)
         closed = (sample.pose == "closed" or knuckles) and at_seat
@@ -79,6 +86,7 @@ class Betting(Machine):
     def _choose(self, sample: Sample) -> None:
         self._open_at, self._open_reach_mm = sample.palm, max(self._open_reach_mm, sample.finger_reach_mm)
         self.choosing = self.ladder.bet_at(sample.palm.z, self.choosing)
+        self._droops.append(sample.droop)
         self._shown.append((sample.time_s, self.choosing))
         while self._shown[0][0] < sample.time_s - LOOK_BACK_S:
             self._shown.popleft()
@@ -97,7 +105,9 @@ class Betting(Machine):
             return Verdict("bet", "the closed hand was not held still") if closed else None
         if self.progress < 1:
             return None
-        if statistics.median(self._confidences or [0]) < SURE_FIST:
+        if statistics.median(self._confidences or [0]) < np.interp(
+            statistics.median(self._droops), DROOPS, SURE_OF_FIST
+        ):
             self._forget()
             return Verdict("bet", "the fist was not seen clearly")
         return Verdict("bet", amount=self._shown[0][1])
@@ -105,5 +115,6 @@ class Betting(Machine):
     def _forget(self) -> None:
         self._hold.reset()
         self._shown.clear()
+        self._droops.clear()
         self._open_reach_mm, self._confidences = 0.0, []
         self._open.level_s, self._open_at, self.choosing, self.progress = 0.0, None, None, 0.0

@@ -119,6 +119,11 @@ class Sample:
         return joined >= max(len(tips) - 2, 1)
 
     @property
+    def droop(self) -> float:
+        """The usual fall of its fingers from the palm, for each millimetre that they reach."""
+        return median(finger.slope for finger in self.fingers) if self.fingers else 0.0
+
+    @property
     def finger_reach_mm(self) -> float:
         return max((self.palm_now.across_to(finger.tip) for finger in self.fingers), default=0.0)
 

@@ -44,6 +44,7 @@ class Stroke:
     slowed: bool = False
     leapt: bool = False
     longest_step_mm: float = 0.0
+    closing_s: float = 0.0  # since the mark: the time out of its pose, less the time in it
 
     @property
     def length_mm(self) -> float:
@@ -80,9 +81,11 @@ class Stroking(Machine):
         if not stroke:
             return None
         stroke.slowed |= sample.speed_mm_s < TURNING_MM_S
+        stroke.closing_s += sample.elapsed_s * (-1 if self._is_posed(sample) else 1)
         settled = (sample.time_s - stroke.mark.time_s) / self.settle_s
         fault = self._fault(stroke)
-        gone = min(stroke.length_mm / self.limits.stroke_mm, 1.0)
+        along_mm = self._along(stroke.end.palm) - self._along(stroke.start.palm)
+        gone = min(along_mm / self.limits.stroke_mm, 1.0)
         ignored = stroke.start.time_s < self.ignore_until_s
         progress = 0.7 * gone + 0.3 * min(settled, 1.0) * (gone == 1)
         self.progress = 0.0 if ignored or fault or gone < 0.4 else max(progress, self.progress)
@@ -95,12 +98,12 @@ class Stroking(Machine):
         self.ended_s = sample.time_s
         if ignored:
             self.ignore_until_s = sample.time_s + WAVE_S
-        if ignored or not stroke.slowed or self._is_passing(stroke):
+        if ignored or not stroke.slowed or self._is_passing(stroke, sample):
             return None
         if gone < 1:
             if not stroke.from_rest:
                 return None
-            fault = fault or f"only {stroke.length_mm:.0f} mm long"
+            fault = fault or f"only {along_mm:.0f} mm long"
         return Verdict(self.gesture, fault)
 
     def interrupt(self, sample: Sample, done: GestureName | None = None) -> None:
@@ -120,7 +123,7 @@ class Stroking(Machine):
         if self._along(sample.palm) > self._along(stroke.end.palm):
             stroke.end = sample
         if self._along(sample.palm) > self._along(stroke.mark.palm) + WAVER_MM:
-            stroke.mark, stroke.slowed = sample, False
+            stroke.mark, stroke.slowed, stroke.closing_s = sample, False, 0.0
         stroke.moving_s += sample.elapsed_s
         stroke.posed_s += sample.elapsed_s * self._is_posed(sample)
         for before, after in pairwise(self._recent):
@@ -136,7 +139,7 @@ class Stroking(Machine):
     def _is_posed(self, sample: Sample) -> bool:
         """Whether the hand has the shape that this stroke needs."""
 
-    def _is_passing(self, stroke: Stroke) -> bool:
+    def _is_passing(self, stroke: Stroke, now: Sample) -> bool:
         """Whether the hand is coming or going, which is not even an attempt."""
         return max(stroke.start.from_seat_mm, stroke.end.from_seat_mm) > self.limits.away_mm
 
@@ -185,6 +188,10 @@ class Sweeping(Stroking):
             self._swept_s = sample.time_s
         return verdict
 
+    def _fault(self, stroke: Stroke) -> str | None:
+        """A reach for a glass is a sweep too, until the hand closes on it."""
+        return super()._fault(stroke) or ("the hand closed as it stopped" if stroke.closing_s > 0 else None)
+
     def _is_posed(self, sample: Sample) -> bool:
         """Fingers that lie together are a flat hand, however few of them vision tells apart."""
         return sample.pose == "open" or sample.has_fingers_together
@@ -208,14 +215,34 @@ class Drawing(Stroking):
     longest = 2.6
     #: A draw that begins this soon after another kind of gesture is the hand going back to rest.
     RETURN_S = 1.5
+    #: Unless it has first gone this far forward, to get ready.
+    READY_MM = 60.0
+    #: A hand that turns straight back has beckoned only if it kept this level, and within this share of the reach.
+    BECKON_SLOPE, BECKON_REACH = 0.25, 0.8
 
     def __init__(self, limits: Limits) -> None:
         super().__init__(limits, 180.0)
+        self._ready_y = math.inf
+
+    def step(self, sample: Sample) -> Verdict | None:
+        if sample.palm.y > self._ready_y:
+            self._ready_y, self.ignore_until_s = math.inf, -math.inf
+        return super().step(sample)
 
     def interrupt(self, sample: Sample, done: GestureName | None = None) -> None:
         super().interrupt(sample, done)
-        if done and done != "draw":
-            self.ignore_until_s = sample.time_s + self.RETURN_S
+        if done == "draw":
+            self._ready_y = math.inf
+        elif done:
+            self._ready_y, self.ignore_until_s = sample.palm.y + self.READY_MM, sample.time_s + self.RETURN_S
+
+    def _is_passing(self, stroke: Stroke, now: Sample) -> bool:
+        """Somebody may start to withdraw, and think better of it."""
+        start, end = stroke.start.palm, stroke.end.palm
+        turned_back = now.palm.y - end.y > 0.3 * stroke.length_mm
+        lifted = end.z - start.z > self.BECKON_SLOPE * stroke.length_mm
+        leaving = lifted or end.from_seat_mm > self.BECKON_REACH * self.limits.reach_mm
+        return (turned_back and leaving) or super()._is_passing(stroke, now)
 
     def _is_posed(self, sample: Sample) -> bool:
         """An open hand beckons; fewer fingers must scratch the table."""

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 import numpy as np
 from msgspec import Meta
 
-from overhand import Output, optional
+from overhand import NodeName, Output, optional
 from overhand_messages.controls import Key, Mouse
 from overhand_messages.game import Game
 from overhand_messages.gestures import Prompt
@@ -39,7 +39,7 @@ class Simulator(RigNode):
     """
 
     players: Annotated[int, Meta(ge=0, le=4)] = 4  # simulated ones, from seat 1 on
-    window: str = "projector"  # the node whose keys and mouse are obeyed
+    window: NodeName = "projector"  # the node whose keys and mouse are obeyed
 
     true_hands: Output[TrueHands]
     true_actions: Output[TrueAction]

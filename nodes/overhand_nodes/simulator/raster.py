@@ -58,7 +58,7 @@ def draw(
             F32(ax), F32(ay), F32(az), F32(radius), F32(bx - ax), F32(by - ay), F32(bz - az), F32(end_radius - radius)
         )  # fmt: skip
         # Whole vectors of pixels are quicker than a few odd ones.
-        width = np.uint32(min(-(-max(right - left, 0) // LANES) * LANES, rays.shape[2]))
+        width = np.uint32(min(math.ceil(max(int(right - left), 0) / LANES) * LANES, rays.shape[2]))
         left, shade = min(left, rays.shape[2] - width), F32(shape[8])
         for row in range(top, bottom):
             for step in range(width):

@@ -94,7 +94,7 @@ def _sigma_mm(depth_mm: F32, steps: tuple[F32, F32, F32, F32], focal: F32) -> F3
     slope = min(np.sqrt(across * across + down * down) * focal / depth_mm, F32(5))
     grazing = slope * slope * (F32(0.7) + F32(0.3) * slope)  # close to (θ / (π/2 - θ))², where slope = tan θ
     z = depth_mm * F32(0.001)
-    return F32(1.5) + z * (F32(0.3) * z - F32(0.5) + F32(0.1) * np.sqrt(z) * grazing)
+    return F32(F32(1.5) + z * (F32(0.3) * z - F32(0.5) + F32(0.1) * np.sqrt(z) * grazing))
 
 
 @inlined

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 #: A tip comes down when its gap is less than the first, and lifts when it is more than the second.
 TOUCH_MM, RELEASE_MM = 7.0, 9.5
-CAUTION = 0.5  # standard deviations by which the gap must be under `TOUCH_MM`
+CAUTION = 1.0  # standard deviations by which the gap must be under `TOUCH_MM`
 LEAST_DOUBT_MM = 1.5
 #: What the palm does not account for: a still finger's wandering, and a share of the palm's own movement.
 WANDER_MM2_S, LOOSENESS = 10.0, 0.15

@@ -47,7 +47,9 @@ class Detector:
         view = self.survey(image_mm, time_s)
         sightings: list[Sighting] = []
         for new in read_hands(view, [each for each in self.candidates if not each.crowded or _stands_free(view, each)]):
-            if all(math.dist(new.position_mm, old.position_mm) > NEAREST_PALMS_MM for old in sightings):
+            # The palm may turn out to lie far from the limb's end, on a body or an upper arm.
+            apart = all(math.dist(new.position_mm, old.position_mm) > NEAREST_PALMS_MM for old in sightings)
+            if apart and self._outside_mm(*new.position_mm[:2]) < OUTERMOST_HAND_MM:
                 sightings.append(new)
         return sightings
 
@@ -77,11 +79,14 @@ class Detector:
         self._time_s = time_s
         return view
 
+    def _outside_mm(self, x: float, y: float) -> float:
+        return -min(a * x + b * y + c for a, b, c in self._sides)
+
     def _may_end_in_a_hand(self, limb: list[float]) -> bool:
         x, y, z = limb[limbs.HAND_X : limbs.HEIGHT + 1]
         if not limb[limbs.ROOTED] and math.dist((x, y), limb[limbs.ARM_X : limbs.ARM_Y + 1]) < SHORTEST_LOOSE_ARM_MM:
             return False
-        outside_mm = -min(a * x + b * y + c for a, b, c in self._sides)
+        outside_mm = self._outside_mm(x, y)
         if limb[limbs.COVERED_MM2] > MOST_COVERED_MM2:
             return False
         if limb[limbs.HEAD_MM] < NEAREST_HEAD_MM and z > LOWEST_CHEST_MM * (0.6 if outside_mm > 0 else 1):
@@ -95,8 +100,12 @@ class Detector:
             points, frame = outline.trace(view, self._grid.cells, self._paths.owner, limb, number, len(found) > 1)
             if len(points):
                 centre = palm.find_palm(points)
-                if palm.SMALLEST_PALM_MM < centre.radius_mm < palm.LARGEST_PALM_MM and centre.hidden < MOST_HIDDEN:
-                    yield Candidate(limb, points, frame, centre, len(found) > 1)
+                if palm.has_a_hands_size(centre, points) and centre.hidden < MOST_HIDDEN:
+                    yield Candidate(limb, points, frame, centre, len(found) > 1, self._slant(limb))
+
+    def _slant(self, limb: Floats) -> float:
+        x, y, z = (limb[limbs.HAND_X : limbs.HEIGHT + 1] - self._camera_mm).tolist()
+        return float(max((x * limb[limbs.AHEAD_X] + y * limb[limbs.AHEAD_Y]) / -z, 0.0))
 
 
 def _stands_free(view: outline.View, hand: Candidate) -> bool:

@@ -26,22 +26,21 @@ COLUMN, ROW, AT_X, AT_Y, AT_Z, TOWARD_X, TOWARD_Y, SURFACE = range(8)
 #: and the doubt is how far out the gap is likely to be.
 FORWARD, RIGHTWARD, UPWARD, GAP, DESCENT, DOUBT = range(6)
 
-_NEAR_BACKS_MM = (-5.0, -2.5, 0.0, 2.5, 5.0, 7.5, 10.0, 13.0, 16.0)  # from the outline's tip
-_ASIDES_MM = (-7.0, -3.5, 0.0, 3.5, 7.0)
-_FAR_BACKS_MM = (20.0, 25.0, 30.0, 36.0, 43.0, 51.0, 60.0, 70.0)
+#: A tip's features are some measures, and then lines across its finger: two sets near the tip, and one over the hand.
+_RAY_ASIDE, _MEASURES, _ACROSS = 3, 10, 7
+_NEAR_LINES, _NEAR_BACK_MM, _NEAR_ASIDE_MM = 8, 5.0, 4.0
+_HAND_LINES, _HAND_BACK_MM, _HAND_ASIDE_MM = 11, 11.0, 12.0
+_NEAR_SIZE = _NEAR_LINES * _ACROSS
+TIP_FEATURES = _MEASURES + 2 * _NEAR_SIZE + _HAND_LINES * _ACROSS
+_FINEST_MM = 1.9  # pixels that are smaller than this are read in strides
 _FRONT_MM, _BEYOND_MM, _DROP_MM = 60.0, 12.0, 35.0
-_DEEPEST = 3.5  # units below a tip, beyond which all is alike
-_RAY_ASIDE, _FIRST_SAMPLE, _LINE = 3, 10, len(_ASIDES_MM) + 2  # among the features
-TIP_FEATURES = _FIRST_SAMPLE + _LINE * len(_NEAR_BACKS_MM) + len(_FAR_BACKS_MM)
 
 
 def mirrored(features: Image) -> Image:
     """The features of the same fingertips, seen in a mirror."""
-    mirror = features.copy()
+    lines = features[:, _MEASURES:].reshape(len(features), -1, _ACROSS)
+    mirror = np.hstack([features[:, :_MEASURES], lines[..., ::-1].reshape(len(features), -1)])
     mirror[:, _RAY_ASIDE] *= -1
-    for line in range(len(_NEAR_BACKS_MM)):
-        across = _FIRST_SAMPLE + line * _LINE + np.arange(len(_ASIDES_MM))
-        mirror[:, across] = features[:, across[::-1]]
     return mirror
 
 
@@ -113,26 +112,59 @@ def _describe_tip(
     row[4], row[5] = palm.radius_mm / UNIT_MM, finger[TIP_REACH]
     row[6] = 1 / math.sqrt(abs(frame[0, 0] * frame[1, 1] - frame[0, 1] * frame[1, 0]))
     row[7] = abs(math.atan2(finger[X] - palm.x, finger[Y] - palm.y) - palm.turn)
-    row[8], row[9], at = (places[1, AT_Z] - palm_mm) / UNIT_MM, palm.wrist_radius_mm / UNIT_MM, _FIRST_SAMPLE
-    for back in _NEAR_BACKS_MM:
-        highest, lowest = -_DEEPEST, _DEEPEST
-        for aside in _ASIDES_MM:
+    row[8], row[9] = (places[1, AT_Z] - palm_mm) / UNIT_MM, palm.wrist_radius_mm / UNIT_MM
+    _spread_pixels(view, frame, finger, top_mm, row[_MEASURES:])
+    at = _MEASURES + 2 * _NEAR_SIZE
+    for line in range(_HAND_LINES):
+        for sample in range(_ACROSS):
+            back, aside = _HAND_BACK_MM * (line + 2), _HAND_ASIDE_MM * (sample - _ACROSS // 2)
             x, y = finger[X] - back * along_x + aside * along_y, finger[Y] - back * along_y - aside * along_x
             mark, height_mm, _ = _read(view, frame, x, y)
-            rise = min(max((height_mm - top_mm) / UNIT_MM, -_DEEPEST), _DEEPEST)
-            row[at], at = -0.5 if mark == LOST else rise if mark == RAISED else -_DEEPEST, at + 1
-            if mark == RAISED:
-                highest, lowest = max(highest, rise), min(lowest, rise)
-        row[at], row[at + 1], at = highest, min(lowest, highest), at + 2
-    for back in _FAR_BACKS_MM:
-        highest, found = -_DEEPEST, False
-        for sample in range(3):
-            aside = 3.5 * (sample - 1)
-            x, y = finger[X] - back * along_x + aside * along_y, finger[Y] - back * along_y - aside * along_x
-            mark, height_mm, _ = _read(view, frame, x, y)
-            if mark == RAISED:
-                highest, found = max(highest, min((height_mm - top_mm) / UNIT_MM, 3 * _DEEPEST)), True
-        row[at], at = highest if found else row[at - 1], at + 1
+            rise = min(max((height_mm - top_mm) / (2 * UNIT_MM), -2.0), 5.0)
+            row[at] = rise if mark == RAISED else row[at - _ACROSS] if mark == LOST and line else -2.0
+            at += 1
+
+
+@inner
+def _spread_pixels(view: View, frame: Floats, finger: Floats, top_mm: float, row: Image) -> None:
+    """How much is raised at each point of a grid round a tip, and how high.
+
+    A tip has few pixels, so each is shared among the points beside it, which keeps where exactly it lies.
+    """
+    image_mm, marks, _, directions, camera_mm, drift_mm = view
+    sums = np.zeros((_NEAR_LINES + 2, _ACROSS + 2, 3), np.float32)  # of weights, raised weights and rises
+    # Pixels for a step of the grid, back along the finger and to its right.
+    back_u, back_v = _to_pixels(frame, -_NEAR_BACK_MM * finger[ALONG_X], -_NEAR_BACK_MM * finger[ALONG_Y])
+    aside_u, aside_v = _to_pixels(frame, _NEAR_ASIDE_MM * finger[ALONG_Y], -_NEAR_ASIDE_MM * finger[ALONG_X])
+    area, (tip_u, tip_v) = back_u * aside_v - back_v * aside_u, _to_pixels(frame, finger[X], finger[Y])
+    long, wide = (_NEAR_LINES + 1) / 2, (_ACROSS + 1) / 2
+    middle_u, middle_v = frame[0, 2] + tip_u + (long - 2) * back_u, frame[1, 2] + tip_v + (long - 2) * back_v
+    reach_u, reach_v = long * abs(back_u) + wide * abs(aside_u), long * abs(back_v) + wide * abs(aside_v)
+    stride = int(_FINEST_MM * math.sqrt(abs(area) / (_NEAR_BACK_MM * _NEAR_ASIDE_MM))) + 1
+    for v in range(max(int(middle_v - reach_v) + 1, 0), min(int(middle_v + reach_v) + 1, len(marks)), stride):
+        for u in range(max(int(middle_u - reach_u) + 1, 0), min(int(middle_u + reach_u) + 1, marks.shape[1]), stride):
+            back = long + ((u - middle_u) * aside_v - (v - middle_v) * aside_u) / area
+            aside = wide + ((v - middle_v) * back_u - (u - middle_u) * back_v) / area
+            if not (0 <= back < 2 * long and 0 <= aside < 2 * wide):
+                continue
+            height_mm = camera_mm[2] + (image_mm[v, u] - drift_mm) * directions[v, u, 2]
+            raised, rise = marks[v, u] == RAISED, min(max((height_mm - top_mm) / UNIT_MM, -4.0), 6.0)
+            for line in (int(back), int(back) + 1):
+                for sample in (int(aside), int(aside) + 1):
+                    weight = (1 - abs(back - line)) * (1 - abs(aside - sample))
+                    sums[line, sample, 0] += weight
+                    sums[line, sample, 1] += weight * raised
+                    sums[line, sample, 2] += weight * raised * rise
+    for line in range(_NEAR_LINES):
+        for sample in range(_ACROSS):
+            at, weight = line * _ACROSS + sample, sums[line + 1, sample + 1, 1]
+            row[at] = weight / (sums[line + 1, sample + 1, 0] + 0.01)
+            row[_NEAR_SIZE + at] = sums[line + 1, sample + 1, 2] / (weight + 0.03)
+
+
+@inner
+def _to_pixels(frame: Floats, x: float, y: float) -> tuple[float, float]:
+    return frame[0, 0] * x + frame[0, 1] * y, frame[1, 0] * x + frame[1, 1] * y
 
 
 @inner

@@ -16,7 +16,7 @@ from overhand_nodes.vision.cells import DARK, EMPTY, STEP_MM, Cells
 THINNEST_LIMB_MM = 12.0  # in radius; a finger is thinner
 ROOT_MARGIN_MM = 40.0  # a limb starts no farther than this inside the table's edge
 SHORTEST_LIMB_MM, SHORTEST_BRANCH_MM = 80.0, 65.0
-LONGEST_THUMB_MM = 125.0  # what branches from a hand is part of it, up to this length
+LONGEST_THUMB_MM = 140.0  # what branches from a hand is part of it, up to this length
 SMOOTH_RISE_MM = 14.0  # from cell to cell along one limb
 WIDEST_COVER_MM = 190.0  # of an arm or a head that another arm passes under
 HAND_MM, FOREARM_MM, ARM_MM = 90.0, 200.0, 270.0  # back from a limb's end

@@ -11,6 +11,7 @@ from overhand_nodes.vision.arrays import Floats, Image
 STEP_MM = 5.0
 PALM_REACH_MM = 165.0  # from the farthest fingertip to the palm's centre, at most
 WRIST_SHARE = 0.88  # of the palm's width, below which the limb has narrowed to a wrist
+WAIST_SHARE = 0.94
 #: Radius that a circle must gain for each millimetre back to be the palm instead: if a wrist follows it, and if the
 #: limb never narrows, so that it may be a sleeve.
 PALM_TAPER, SLEEVE_TAPER = 0.10, 0.26
@@ -30,6 +31,13 @@ class Palm(NamedTuple):
     wrist_radius_mm: float
     turn: float  # of the hand's axis from the limb's, in radians to the right
     hidden: float  # the share of the hand's edge that something hides
+
+
+def has_a_hands_size(palm: Palm, outline: Floats) -> bool:
+    """A large hand that is seen aslant is as wide as a child's head, but has fingers that stand far out from it."""
+    if palm.radius_mm < LARGEST_PALM_MM:
+        return palm.radius_mm > SMALLEST_PALM_MM
+    return palm.radius_mm < 1.2 * LARGEST_PALM_MM and bool(outline[:, 1].max() > palm.y + 2.2 * palm.radius_mm)
 
 
 @kernel
@@ -54,7 +62,10 @@ def find_palm(outline: Floats) -> Palm:
             palm = at if radii[at] - radii[palm] > PALM_TAPER * (at - palm) * STEP_MM else palm
             foremost = at if radii[at] - radii[foremost] > SLEEVE_TAPER * (at - foremost) * STEP_MM else foremost
     is_baggy = radii[palm] > THINNEST_SLEEVE_MM and 0.6 < radii[foremost] / radii[palm] < 0.9
-    if wrist < 0 and back_mm > LONGEST_HAND_MM and is_baggy:
+    has_waist = False  # too slight for a wrist by itself; what narrows after it is the sleeve's other end
+    for at in range(foremost, palm):
+        has_waist |= radii[at] < WAIST_SHARE * radii[foremost] and breadths[at] < 2.6 * radii[foremost]
+    if is_baggy and back_mm > (0.9 if has_waist else 1.0) * LONGEST_HAND_MM and (wrist < 0 or has_waist):
         palm = foremost
     elif wrist >= 0:
         # Fingers that lie close can be as wide as the palm, but the palm is next to the wrist.

@@ -27,14 +27,17 @@ ALONG_X, ALONG_Y, TIP_REACH = 2, 3, 4
 
 _ARCS = (0.15, 0.3, 0.5, 0.75, 1.0, 1.35, 1.75, 2.3)  # along the outline on each side of a peak
 _SECTORS, _NEAR_SECTORS = 60, 12  # of the full circle, and on each side of a peak
-FEATURES = 12 + 4 * len(_ARCS) + 2 * _NEAR_SECTORS + 1 + _SECTORS // 3 + 4 + 4
+FEATURES = 12 + 4 * len(_ARCS) + 2 * _NEAR_SECTORS + 1 + _SECTORS // 3 + 4 + 5
 #: Some of them: the peak's reach, the farthest one's, the length of its slender part, and its height over the palm.
-OWN_REACH, MOST_REACH, SLENDER_LENGTH, RISE = 0, 3, 10, FEATURES - 4
+OWN_REACH, MOST_REACH, SLENDER_LENGTH, RISE = 0, 3, 10, FEATURES - 5
 
 
 @kernel
-def find_peaks(outline: Floats, palm: Palm) -> tuple[Floats, Places, Image]:
-    """The outline in the hand's frame, the indices of its peaks (one at least), and a row of features for each."""
+def find_peaks(outline: Floats, palm: Palm, slant: float) -> tuple[Floats, Places, Image]:
+    """The outline in the hand's frame, the indices of its peaks (one at least), and a row of features for each.
+
+    `slant` is the tangent of the angle from which the camera looks at the hand from behind.
+    """
     count, radius, first = len(outline), palm.radius_mm, 0
     for index in range(count):  # start from the far end of the arm, so that no finger spans the array's ends
         first = index if outline[index, 1] < outline[first, 1] else first
@@ -60,11 +63,11 @@ def find_peaks(outline: Floats, palm: Palm) -> tuple[Floats, Places, Image]:
             farthest, most = index, points[index, REACH]
     if not found:
         peaks[0], found = farthest, 1
-    return points, peaks[:found], _describe(points, peaks[:found], palm, farthest)
+    return points, peaks[:found], _describe(points, peaks[:found], palm, farthest, slant)
 
 
 @inner
-def _describe(points: Floats, peaks: Places, palm: Palm, farthest: int) -> Image:
+def _describe(points: Floats, peaks: Places, palm: Palm, farthest: int, slant: float) -> Image:
     profile, level, levels = np.zeros(_SECTORS), np.zeros(2), np.full(2, 1e-6)  # of the palm's edge, and the wrist's
     for point in points:
         if point[REACH] < 1.9 and -1.6 < point[Y] < 0.3 and abs(point[X]) < 1.4:
@@ -101,6 +104,7 @@ def _describe(points: Floats, peaks: Places, palm: Palm, farthest: int) -> Image
         for height in (tip, flanks, level[1] / levels[1]):
             row[at], at = min(max(height - level[0] / levels[0], -2.5), 1.5), at + 1
         row[at] = min(tip * palm.radius_mm, 100.0)  # and such a finger is usually reaching for the table
+        row[at + 1] = slant  # seen from behind, it hides under its own knuckle
     return features
 
 

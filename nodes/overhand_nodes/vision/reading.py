@@ -26,6 +26,7 @@ class Candidate(NamedTuple):
     frame: Floats
     palm: Palm
     crowded: bool  # whether its blob has other limbs
+    slant: float  # how far from behind the camera sees it, as a tangent; 0 from above or from the front
 
     def pixels(self, points_mm: Floats) -> Floats:
         """Where points (..., 2) of the limb's frame are in the image."""
@@ -61,8 +62,8 @@ def read_hands(view: View, candidates: list[Candidate]) -> list[Sighting]:
 
 def _count(candidates: list[Candidate]) -> Iterator[tuple[Floats, list[float]]]:
     """Each hand's fingers, and the likelihoods of 0 to 5. A hand's mirror image gives a second opinion."""
-    hands = [(each.outline, each.palm) for each in candidates]
-    hands += [(_flipped(outline), _mirrored(palm)) for outline, palm in hands]
+    hands = [(each.outline, each.palm, each.slant) for each in candidates]
+    hands += [(_flipped(outline), _mirrored(palm), slant) for outline, palm, slant in hands]
     points, tops, features = zip(*(peaks.find_peaks(*hand) for hand in hands), strict=True)
     starts = [0, *accumulate(map(len, tops))]
     shares, opinions = trained_networks().count_fingers(np.concatenate(features), np.array(starts[:-1], np.int32))

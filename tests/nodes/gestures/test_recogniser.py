@@ -43,6 +43,10 @@ def lay_down(mime):
     return mime.enter("open", (0, 0, 70)).hold(0.5).move(0.6, (0, 0, 12))
 
 
+def aside(mime, place, seconds=0.4):
+    return mime.enter("open", (0, 0, 90)).hold(1).move(seconds, place)
+
+
 def draw(mime, pose="open"):
     return mime.enter(pose, (0, 60, 60)).hold(0.3).move(0.45, (0, -80, 60)).hold(0.7)
 
@@ -159,6 +163,16 @@ SEQUENCES = {
     "a palm that jumps": (lambda m: m.enter("open").hold(1).move(0.03, (0, -110, 100)).hold(1), []),
     "a palm that jumps unseen": (lambda m: m.enter("open").hold(1).hide(0.13).move(0, (0, -110, 100)).hold(1), []),
     "a flat hand counted short": (lambda m: m.enter("two together").move(0.4, (150, 0, 100)).hold(0.4), ["stand"]),
+    "reaching for a glass": (lambda m: aside(m, (140, 0, 90), 0.3).move(0.1, (160, 0, 90), "fist").hold(1), []),
+    "a short shift aslant": (lambda m: aside(m, (83, 45, 70)).hold(1), []),
+    "a withdrawal thought better of": (
+        lambda m: lay_down(m).hold(1).move(0.4, (0, -185, 90)).move(0.4, (0, 0, 90)),
+        [],
+    ),
+    "a tap, then a draw": (
+        lambda m: tap(m).move(0.4, (0, 80, 95), "open").move(0.4, (0, -60, 95)).hold(1),
+        ["hit"] * 2,
+    ),
     "three fingers": (lambda m: m.enter("three").hold(3), []),
     "a point that is thought better of": (lambda m: m.enter("point").move(0.4, (0, -140, 100), "fist").hold(1), []),
 }
@@ -236,11 +250,14 @@ def test_a_flat_hand_bets_though_vision_is_unsure_of_its_count():
     assert actions(mime.hold(1, "fist")) == ["bet"]
 
 
-def test_a_fist_that_vision_is_never_sure_of_places_no_bet():
-    mime = Mime().enter("open").hold(0.6)
+@pytest.mark.parametrize(
+    ("pose", "confidence", "expected"), [("slack", 0.9, []), ("slack", 1, ["bet"]), ("open", 0.7, ["bet"])]
+)
+def test_the_more_the_open_hand_drooped_the_surer_its_fist_must_be(pose, confidence, expected):
+    mime = Mime().enter(pose).hold(0.6)
     opened = len(mime.frames)
-    mime.frames[opened:] = [replace(hand, confidence=0.7) for hand in mime.hold(2, "fist").frames[opened:]]
-    assert actions(mime) == []
+    mime.frames[opened:] = [replace(hand, confidence=confidence) for hand in mime.hold(2, "fist").frames[opened:]]
+    assert actions(mime) == expected
 
 
 def test_a_fist_may_leave_its_thumb_out():

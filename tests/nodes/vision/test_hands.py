@@ -111,7 +111,20 @@ def test_elbows_that_rest_beside_the_table_are_no_hands(tmp_path):
     with Bench.of_graph("demo", Context(1, tmp_path)) as demo:
         demo.advance(11)
     y_mm = [hand.position_mm[1] for message in demo.sent("hands") for hand in message.hands]
-    assert np.mean(np.array(y_mm) < -570) < 0.05  # the table ends at -450
+    assert min(y_mm) > -540  # the table ends at -450
+
+
+def test_a_large_hand_is_found_at_the_side_of_a_low_camera(bench):
+    watch, build = Watch(bench, scene=Scene(Rig(1100.0))), Build(1.15, 1.12, "wide")
+    arms = [Arm((-540, -150, 110), poses.RELAXED, heading_deg, build=build) for heading_deg in range(40, 80, 4)]
+    assert [len(watch.see([arm]).hands) for arm in arms] == [1] * len(arms)
+
+
+def test_a_small_fist_held_high_is_not_lost_in_its_wide_sleeve(bench):
+    watch, build = Watch(bench), Build(0.8, 1.05, "wide")
+    for height_mm in range(220, 280, 3):
+        arm = Arm((540, -160, height_mm), poses.FIST, 135, build=build, shoulder_mm=(720, -640, 230))
+        assert nearest(watch.see([arm]), arm).fingers == 0
 
 
 def test_an_elbow_that_sticks_out_does_not_give_a_hand_to_the_neighbour(bench):

@@ -12,13 +12,13 @@ from overhand_nodes.vision.training.fitting import NEAR_MM, fit_counting, fit_ti
 
 
 def train(
-    count_frames: int = 9000, tip_frames: int = 21_000, epochs: int = 12, seed: int = 0, output: Path = WEIGHTS
+    count_frames: int = 9000, tip_frames: int = 45_000, epochs: int = 12, seed: int = 0, output: Path = WEIGHTS
 ) -> None:
     """Render frames of several hands each, and fit the networks to them. The bundled ones came from the defaults."""
     signs, counting, reaches, placing, checking = np.random.default_rng(seed).spawn(5)
     networks = Networks(
-        *fit_counting(count_examples(signs, count_frames), counting, epochs),
-        fit_tips(tip_examples(reaches, tip_frames), placing, 3 * epochs),
+        *fit_counting(count_examples(signs, count_frames), counting, 3 * epochs),
+        fit_tips(tip_examples(reaches, tip_frames), placing, 2 * epochs),
     )
     networks.save(output)
     hands, tips = count_examples(checking, 300), tip_examples(checking, 300)

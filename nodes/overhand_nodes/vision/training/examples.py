@@ -1,6 +1,7 @@
 """What the vision node makes of simulated hands, with the right answers."""
 
 from collections.abc import Callable, Iterable, Iterator
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -22,6 +23,7 @@ HIDDEN_MM, OVERLAPPING_MM = 17.0, 10.0
 SHORTEST_REACH = 1.5  # nor one that ends this near to the palm's centre
 SHORTEST_SIGN_REACH = 1.95  # nor is a sign so foreshortened that it could be a fist
 STUB_MM, STUB_REACH = (6.0, 22.0), 1.9  # how far a knuckle or the end of a folded thumb may stick out, and to where
+HIDING_SLANT = 0.25  # from this far behind, even a finger that is out of sight is worth guessing at
 FINGER_LENGTH, STEEP_RISE = 0.6, -0.8  # in palm radii
 SAME_HAND_MM, SAME_TIP_MM = 70.0, 20.0
 
@@ -55,14 +57,16 @@ class _Seen(NamedTuple):
 
 def count_examples(rng: np.random.Generator, frames: int) -> CountExamples:
     rows = []
-    for seen in filter(_is_countable, _film(rng, frames, variety.signing_hands, takes=1, softest=0.3)):
+    signing = _film(rng, frames, variety.signing_hands, takes=1, softest=0.3)
+    reaching = _film(rng, frames // 2, variety.far_hands, takes=2, softest=0.15)
+    for seen in filter(_is_countable, chain(signing, reaching)):
         for outline, palm, ends_mm in [
             (seen.candidate.outline, seen.candidate.palm, seen.ends_mm),
             *_warped(rng, seen),
         ]:
-            points, tops, features = peaks.find_peaks(outline, palm)
+            points, tops, features = peaks.find_peaks(outline, palm, seen.candidate.slant)
             shares = _shares(points[tops], palm, ends_mm)
-            if not _misleads(features, shares):
+            if _may_hide(seen) or not _misleads(features, shares):
                 rows.append((features, shares, np.array([len(tops)], np.int32)))
     return CountExamples(*_joined(rows))
 
@@ -71,9 +75,8 @@ def tip_examples(rng: np.random.Generator, frames: int) -> TipExamples:
     """Most are of fingers near the table, whether or not their tips can be seen."""
     reaching = _film(rng, frames, variety.reaching_hands, takes=3, softest=0.15)
     signing = _film(rng, frames // 8, variety.signing_hands, takes=1, softest=0.15)
-    sightings = (seen for film in (reaching, signing) for seen in film)
     features, corrections, gaps_mm = _joined(
-        _tips(*seen) for seen in sightings if seen.hand.is_lifelike and len(seen.ends_mm)
+        _tips(*seen) for seen in chain(reaching, signing) if seen.hand.is_lifelike and len(seen.ends_mm)
     )
     flipped = corrections.copy()
     flipped[:, heights.RIGHTWARD] *= -1
@@ -114,7 +117,13 @@ def _film(
             yield _Seen(view, candidate, hand, np.column_stack([spokes.real + palm.x, spokes.imag + palm.y]))
 
 
+def _may_hide(seen: _Seen) -> bool:
+    return seen.hand.is_reaching and len(seen.ends_mm) == 1 and seen.candidate.slant > HIDING_SLANT
+
+
 def _is_countable(seen: _Seen) -> bool:
+    if _may_hide(seen):
+        return True
     palm = seen.candidate.palm
     spokes = (seen.ends_mm - (palm.x, palm.y)) @ (1, 1j)
     inside_mm = np.linalg.norm(seen.candidate.outline[:, :2] - seen.ends_mm[:, None], axis=-1).min(axis=1)
@@ -176,7 +185,7 @@ def _stub(rng: np.random.Generator, places: Floats, palm: Palm) -> Floats:
 
 def _tips(view: View, candidate: Candidate, hand: VariedHand, ends_mm: Floats) -> tuple[Image, Image, Image]:
     palm = candidate.palm
-    points, tops, _ = peaks.find_peaks(candidate.outline, palm)
+    points, tops, _ = peaks.find_peaks(candidate.outline, palm, candidate.slant)
     fingers = peaks.place_fingers(points, tops, _shares(points[tops], palm, ends_mm), len(ends_mm), palm)
     places, features = heights.locate(view, candidate.frame, palm, fingers, candidate.limb[HEIGHT])
     places, misses_mm = places[2:], np.linalg.norm(fingers[:, None, :2] - ends_mm, axis=-1)

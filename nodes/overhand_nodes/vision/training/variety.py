@@ -22,7 +22,7 @@ COMMON_SIGNS = [
 #: Poses for reaching down to the table, each with its range of pitches.
 REACHING = (
     *[(poses.TAP, -32, 0)] * 4, *[(poses.POINT, -55, -15)] * 4, (poses.TAP_TWO, -32, 0), (poses.TAP_TWO, -32, 0),
-    (poses.TAP_ALL, -18, 8), (poses.RELAXED, -8, 20), (poses.FLAT, -20, 5), (poses.OPEN, -20, 5),
+    (poses.TAP_ALL, -18, 8), *[(poses.RELAXED, -8, 20)] * 3, (poses.FLAT, -20, 5), (poses.OPEN, -20, 5),
 )  # fmt: skip
 
 
@@ -36,7 +36,7 @@ class VariedHand(NamedTuple):
     def moved(self, rng: np.random.Generator) -> "VariedHand":
         """A little to one side, and at a new height."""
         hand = self.shapes[: skeleton.WRIST_ROW]
-        clearance_mm = rng.choice([0.0, *rng.uniform(0, (22, 40))]) if self.is_reaching else rng.uniform(0, 170)
+        clearance_mm = rng.choice([0.0, *rng.uniform(0, (22, 70))]) if self.is_reaching else rng.uniform(0, 170)
         shift = np.array([*rng.uniform(-8, 8, 2), clearance_mm - (hand[:, 2:7:4] - hand[:, 3:8:4]).min(), 0.0])
         shapes = self.shapes + np.concatenate([shift, shift, [0.0]])
         return self._replace(shapes=shapes, palm_mm=self.palm_mm + shift[:3], last_bones=self.last_bones + shift)
@@ -83,11 +83,18 @@ def reaching_hands(rng: np.random.Generator) -> list[VariedHand]:
     return [_random_hand(rng, (x, y + rng.uniform(-30, 30)), heading_deg, True) for x in range(-600, 601, 240)]
 
 
+def far_hands(rng: np.random.Generator) -> list[VariedHand]:
+    """One row that the camera sees from behind, where a finger that reaches down is hard to tell from a fist."""
+    y = rng.uniform(50, 320)
+    places = [(x, y + rng.uniform(-30, 30)) for x in range(-600, 601, 240)]
+    return [_random_hand(rng, at_mm, rng.uniform(80, 100), rng.random() < 0.7) for at_mm in places]
+
+
 def _random_hand(rng: np.random.Generator, at_mm: Vec2, heading_deg: float, reaching: bool) -> VariedHand:
     if reaching:
         pose, steepest, flattest = REACHING[rng.integers(len(REACHING))]
-        pose = pose.sloppy(rng, rng.uniform(0.3, 1.2))
-        pitch_deg, roll_deg = rng.uniform(steepest, flattest), rng.normal(0, 8)
+        roll_deg = rng.normal(10, 14) if pose == poses.RELAXED else rng.normal(0, 8)
+        pose, pitch_deg = pose.sloppy(rng, rng.uniform(0.3, 1.2)), rng.uniform(steepest, flattest)
     else:
         pose, pitch_deg = _random_sign(rng), rng.choice([rng.normal(0, 10), rng.uniform(-45, 25)])
         roll_deg = rng.normal(0, 12) if sum(pose.extended) > 1 or rng.random() < 0.6 else rng.uniform(-75, 75)
