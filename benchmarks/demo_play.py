@@ -4,14 +4,17 @@ For many hours, run it in parts: `--seconds 3600 --first-seed 1`, then `--first-
 """
 
 import argparse
+import sys
 import tempfile
 import time
 from collections import Counter, defaultdict
+from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
+import psutil
 
-from benchmarks.common import overhand
+from benchmarks.common import COMMAND
 from overhand.codec import Decoder
 from overhand.recording.reader import Recording
 from overhand_messages.game import Game, RoundResult
@@ -22,6 +25,8 @@ TYPES = {"true_actions": TrueAction, "actions": Action, "attempts": Attempt, "ro
 #: An action belongs to a gesture if it comes during it, or this soon after.
 LATE_NS = 500_000_000
 NEWCOMER_CHIPS = 1000
+#: What it takes to trace a fault, and to run the gesture node again.
+EVIDENCE = ["hands", "true_hands", "table", "bet_limits"]
 
 
 def read(path: Path) -> dict[str, list]:
@@ -89,14 +94,30 @@ def random_rig(seed: int) -> list[str]:
     return [f"--set=depth.{name}={value:.2f}" for name, value in zip(names, values, strict=True)]
 
 
+def watch(words: list[object]) -> dict[str, list[int]]:
+    """Run the command line. Returns its memory, threads and open files a tenth of the way through, and near the end."""
+    with tempfile.TemporaryFile() as log:
+        process, samples = psutil.Popen([*COMMAND, *map(str, words)], stdout=log, stderr=log), []
+        while process.poll() is None:
+            with suppress(psutil.Error):
+                samples.append((round(process.memory_info().rss / 1e6), process.num_threads(), process.num_fds()))
+            time.sleep(0.5)
+        if process.returncode:
+            log.seek(0)
+            sys.exit(log.read().decode())
+    early, late = samples[len(samples) // 10], samples[len(samples) * 19 // 20]
+    return {name: [early[at], late[at]] for at, name in enumerate(("mb", "threads", "open_files"))}
+
+
 def play(vision: str, options: argparse.Namespace) -> dict:
-    counts, faults, rounds, began = Counter(), [], [], time.perf_counter()
+    counts, faults, rounds, footprints, began = Counter(), [], [], [], time.perf_counter()
+    topics = ",".join([*TYPES, *(EVIDENCE if options.keep else [])])
     for seed in range(options.first_seed, options.first_seed + options.seeds):
         with tempfile.TemporaryDirectory() as folder:
-            path = Path(folder, "demo.mcap")
-            words = ["--duration", options.seconds, "--seed", seed, "--record", path, "--topics", ",".join(TYPES)]
+            path = Path(options.keep or folder, f"{vision}-{seed}.mcap")
+            words = ["--duration", options.seconds, "--seed", seed, "--record", path, "--topics", topics]
             rig = random_rig(seed) if options.random_rigs else []
-            overhand("launch", options.graph, "--lockstep", f"--use=vision={vision}", *words, *rig)
+            footprints.append(watch(["launch", options.graph, "--lockstep", f"--use=vision={vision}", *words, *rig]))
             recorded = read(path)
         found, wrong = judge_actions(recorded, round(options.seconds * 1e9))
         unbalanced = judge_ledger(recorded)
@@ -111,6 +132,7 @@ def play(vision: str, options: argparse.Namespace) -> dict:
         "simulated_s": options.seconds * options.seeds,
         "times_real_time": round(options.seconds * options.seeds / (time.perf_counter() - began), 1),
         "rounds": rounds,
+        "early_and_late": footprints,
         "actions": {key[1]: count for key, count in counts.items() if key[0] == "action"},
         "recognised": {name: f"{counts['recognised', name]}/{count}" for name, count in sorted(made.items())},
         "recognised_share": round(sum(counts["recognised", name] for name in made) / max(sum(made.values()), 1), 4),
@@ -127,5 +149,6 @@ def run(arguments: list[str]) -> dict:
     parser.add_argument("--random-rigs", action="store_true", help="hang the camera differently for each seed")
     parser.add_argument("--vision", nargs="+", default=["vision", "convexity"], help="the vision nodes to compare")
     parser.add_argument("--faults", action="store_true", help="list each fault, with its seed and time")
+    parser.add_argument("--keep", type=Path, help="a folder in which to leave the recordings, with `hands` in them")
     options = parser.parse_args(arguments)
     return {vision: play(vision, options) for vision in options.vision}

@@ -149,7 +149,7 @@ class Simulator(RigNode):
 
     def _true_hands(self, table: Table, arms: dict[int, Arm]) -> list[TrueHand]:
         rig = self.scene.rig
-        to_table = table.camera_to_table @ np.linalg.inv(rig.camera_to_table)
+        to_table = table.camera_to_table @ rig.table_to_camera
         hands = []
         for number, arm in arms.items():
             if arm.over_table:

@@ -49,6 +49,10 @@ class Rig:
         return matrix
 
     @cached_property
+    def table_to_camera(self) -> Floats:
+        return np.asarray(np.linalg.inv(self.camera_to_table), float)
+
+    @cached_property
     def rays(self) -> NDArray[np.float32]:
         """(2, rows, columns): each pixel's x / z and y / z in the camera's frame."""
         width, height = self.resolution

@@ -171,6 +171,19 @@ def _find_blobs(cells: Cells, used: Indices, members: Indices) -> Indices:
 
 
 @kernel
+def outside_mm(cells: Cells, members: Indices) -> float:
+    """How far beyond the table's edge the innermost cell of a blob is."""
+    points_mm, sides, least_mm = cells.points_mm, cells.table_sides, 1e9
+    for cell in members:
+        beyond_mm = -1e9
+        for side in range(len(sides)):
+            across = sides[side, 0] * points_mm[cell, 0] + sides[side, 1] * points_mm[cell, 1]
+            beyond_mm = max(beyond_mm, -across - sides[side, 2])
+        least_mm = min(least_mm, beyond_mm)
+    return least_mm
+
+
+@kernel
 def occupy(
     cells: Cells, members: Indices, least_mm: float, occupied: Bytes, bodies_mm: Floats, areas_mm2: Floats
 ) -> None:

@@ -66,10 +66,12 @@ class Detector:
         self.candidates, body_areas_mm2 = [], np.zeros(len(self._bodies_mm))
         self._occupied.fill(0)
         for members in self._grid.update(image_mm, surface):
-            found = limbs.find_limbs(grid, self._paths, members)
-            hands = list(self._candidates(view, found))
+            hands, is_at_edge = [], True
+            if cells.outside_mm(grid, members) < OUTERMOST_HAND_MM:  # a body that sits back is slow to search
+                found = limbs.find_limbs(grid, self._paths, members)
+                hands, is_at_edge = list(self._candidates(view, found)), bool(found[:, limbs.ROOTED].any())
             self.candidates += hands
-            if hands or found[:, limbs.ROOTED].any():
+            if hands or is_at_edge:
                 least_mm = -math.inf if hands else TALLEST_OBJECT_MM
                 cells.occupy(grid, members, least_mm, self._occupied.reshape(-1), self._bodies_mm, body_areas_mm2)
         seats = zip(self.geometry.table.seats, body_areas_mm2.tolist(), strict=True)

@@ -11,7 +11,6 @@ from overhand_nodes.vision.arrays import Floats, Image
 STEP_MM = 5.0
 PALM_REACH_MM = 165.0  # from the farthest fingertip to the palm's centre, at most
 WRIST_SHARE = 0.88  # of the palm's width, below which the limb has narrowed to a wrist
-WAIST_SHARE = 0.94
 #: Radius that a circle must gain for each millimetre back to be the palm instead: if a wrist follows it, and if the
 #: limb never narrows, so that it may be a sleeve.
 PALM_TAPER, SLEEVE_TAPER = 0.10, 0.26
@@ -61,11 +60,13 @@ def find_palm(outline: Floats) -> Palm:
             widest = max(widest, radii[at])
             palm = at if radii[at] - radii[palm] > PALM_TAPER * (at - palm) * STEP_MM else palm
             foremost = at if radii[at] - radii[foremost] > SLEEVE_TAPER * (at - foremost) * STEP_MM else foremost
-    is_baggy = radii[palm] > THINNEST_SLEEVE_MM and 0.6 < radii[foremost] / radii[palm] < 0.9
-    has_waist = False  # too slight for a wrist by itself; what narrows after it is the sleeve's other end
-    for at in range(foremost, palm):
-        has_waist |= radii[at] < WAIST_SHARE * radii[foremost] and breadths[at] < 2.6 * radii[foremost]
-    if is_baggy and back_mm > (0.9 if has_waist else 1.0) * LONGEST_HAND_MM and (wrist < 0 or has_waist):
+    # A waist may be too slight for a wrist. If the limb swells after it, what narrows later is a sleeve's other end.
+    has_waist, has_cuff = False, False
+    for at in range(foremost + int(radii[foremost] / STEP_MM), wrist):
+        has_waist |= radii[at] < radii[foremost] and breadths[at] < 2.6 * radii[foremost]
+        has_cuff |= has_waist and _is_baggy(radii[foremost], radii[at])
+    never_narrows = wrist < 0 and back_mm > LONGEST_HAND_MM
+    if (has_cuff and back_mm > 0.9 * LONGEST_HAND_MM) or (never_narrows and _is_baggy(radii[foremost], radii[palm])):
         palm = foremost
     elif wrist >= 0:
         # Fingers that lie close can be as wide as the palm, but the palm is next to the wrist.
@@ -95,6 +96,11 @@ def find_palm(outline: Floats) -> Palm:
             hidden, edge = hidden + point[2], edge + 1
     turn = math.atan2(x - wrist_x, max(y - wrist_y, radius_mm))
     return Palm(x, y, radius_mm, wrist_x, wrist_y, radii[wrist], turn, hidden / max(edge, 1.0))
+
+
+@inner
+def _is_baggy(hand_radius_mm: float, sleeve_radius_mm: float) -> bool:
+    return sleeve_radius_mm > THINNEST_SLEEVE_MM and 0.6 < hand_radius_mm / sleeve_radius_mm < 0.9
 
 
 @inner

@@ -122,7 +122,7 @@ def test_a_large_hand_is_found_at_the_side_of_a_low_camera(bench):
 
 def test_a_small_fist_held_high_is_not_lost_in_its_wide_sleeve(bench):
     watch, build = Watch(bench), Build(0.8, 1.05, "wide")
-    for height_mm in range(220, 280, 3):
+    for height_mm in range(220, 300, 4):
         arm = Arm((540, -160, height_mm), poses.FIST, 135, build=build, shoulder_mm=(720, -640, 230))
         assert nearest(watch.see([arm]), arm).fingers == 0
 
