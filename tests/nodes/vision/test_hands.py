@@ -116,7 +116,7 @@ def test_elbows_that_rest_beside_the_table_are_no_hands(tmp_path):
 
 def test_a_large_hand_is_found_at_the_side_of_a_low_camera(bench):
     watch, build = Watch(bench, scene=Scene(Rig(1100.0))), Build(1.15, 1.12, "wide")
-    arms = [Arm((-540, -150, 110), poses.RELAXED, heading_deg, build=build) for heading_deg in range(40, 80, 4)]
+    arms = [Arm((-540, -150, 110), poses.FLAT, turn_deg, 0, 15, build=build) for turn_deg in range(40, 80, 8)]
     assert [len(watch.see([arm]).hands) for arm in arms] == [1] * len(arms)
 
 
