@@ -22,6 +22,8 @@ CLOSING_S = 0.8
 CLOSING_MM = 70.0
 #: Tips that reach less than this share of the open hand's, this soon after a fist was seen, are its knuckles.
 KNUCKLES, KNUCKLES_S = 0.65, 0.25
+#: So are any that reach less than this share, though that is weak evidence of a fist.
+PLAIN_KNUCKLES, SURE_OF_KNUCKLES = 0.55, 0.6
 #: Closing moves the palm, so the bet is the one shown this long before.
 LOOK_BACK_S = 0.12
 #: Slack fingers look open at one moment and like a fist at the next. So the more the open hand drooped, between
@@ -56,12 +58,14 @@ class Betting(Machine):
         if sample.pose == "closed":
             self._fist_s = sample.time_s
         # A loose fist's knuckles may be counted as fingers, but they reach nothing like as far.
-        knuckles = sample.time_s - self._fist_s < KNUCKLES_S and sample.finger_reach_mm < KNUCKLES * self._open_reach_mm
+        share = KNUCKLES if sample.time_s - self._fist_s < KNUCKLES_S else PLAIN_KNUCKLES
+        knuckles = bool(sample.fingers) and sample.finger_reach_mm < share * self._open_reach_mm
         hovering = (
             (sample.pose == "open" or sample.is_flat)
             and not knuckles
             and at_seat
             and sample.palm.z >= RAISED_MM
+            and not any(finger.touching for finger in sample.fingers)
             and sample.speed_mm_s < HOVER_MM_S
         )
         is_plain = sample.confidence >= SURE or sample.is_flat or sample.droop < LEVEL
@@ -105,7 +109,7 @@ class Betting(Machine):
             return Verdict("bet", "the closed hand was not held still") if closed else None
         if self.progress < 1:
             return None
-        if statistics.median(self._confidences or [0]) < np.interp(
+        if statistics.median(self._confidences or [SURE_OF_KNUCKLES]) < np.interp(
             statistics.median(self._droops), DROOPS, SURE_OF_FIST
         ):
             self._forget()

@@ -198,12 +198,11 @@ class Sweeping(Stroking):
 
     def interrupt(self, sample: Sample, done: GestureName | None = None) -> None:
         super().interrupt(sample, done)
-        if done:
-            came_this_way = self._swept_s == sample.time_s
-            self._return_until_s = sample.time_s + self.RETURN_S if done == "sweep" and not came_this_way else -math.inf
+        awaits_return = done == "sweep" and self._swept_s != sample.time_s
+        self._return_until_s = sample.time_s + self.RETURN_S if awaits_return else -math.inf
 
     def doubt(self, sample: Sample, *, is_new: bool) -> None:
-        self.interrupt(sample)
+        super().interrupt(sample)
         self.ignore_until_s = sample.time_s + WAVE_S
         if is_new:
             self._return_until_s = sample.time_s + self.RETURN_S

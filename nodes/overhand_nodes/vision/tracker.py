@@ -15,6 +15,7 @@ from overhand_nodes.vision.track import Track
 LOST_S = 0.8  # for which a hand that is out of sight keeps its id
 SAME_HAND_MM = 150.0
 WANDER_MM_S = 400.0  # of a hand that is out of sight
+SLIP_MM, SLIP_S = 80.0, 0.5
 ARM_WEIGHT = 0.3  # where two hands meet, their arms tell them apart
 
 
@@ -30,6 +31,8 @@ class Tracker:
         # A blind frame must not teach the model that the table is dark.
         sees = image_mm[::8, ::8].any()
         sightings = self.detector(image_mm, time_s) if sees else []
+        for track in self._tracks:
+            sightings = _without_slips(track, sightings, time_s)
         costs = [[_cost(track, sighting, time_s) for sighting in sightings] for track in self._tracks]
         pairs = pair_up(costs, SAME_HAND_MM)
         for number in sorted(set(range(len(sightings))) - set(pairs.values())):
@@ -44,6 +47,22 @@ class Tracker:
         self._tracks = [track for track in self._tracks if abs(time_s - track.seen_s) < LOST_S]
         seats = {hand.seat for hand in hands if hand.seat is not None}
         return Hands(hands, touches, sorted(seats.union(self.detector.bodies if sees else ())))
+
+
+def _without_slips(track: Track, sightings: list[Sighting], time_s: float) -> list[Sighting]:
+    """A palm that has leapt up an arm which kept still was taken for a sleeve. The hand is better left unseen."""
+    before = track.sighting
+    if abs(time_s - track.seen_s) > SLIP_S:
+        return sightings
+    if any(math.dist(each.position_mm, before.position_mm) < SLIP_MM for each in sightings):
+        return sightings
+    least_mm = math.dist(before.position_mm[:2], before.arm_mm) - SLIP_MM
+    return [
+        each
+        for each in sightings
+        if math.dist(each.arm_mm, before.arm_mm) > SLIP_MM / 2
+        or math.dist(each.position_mm[:2], each.arm_mm) > least_mm
+    ]
 
 
 def _cost(track: Track, sighting: Sighting, time_s: float) -> float:

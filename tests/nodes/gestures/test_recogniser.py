@@ -47,6 +47,13 @@ def aside(mime, place, seconds=0.4):
     return mime.enter("open", (0, 0, 90)).hold(1).move(seconds, place)
 
 
+def slip_away(mime):
+    """Out of sight while still fast, and not far from the seat."""
+    mime.move(0.5, (0, -480, 90))
+    mime.frames[-7:] = [None] * 7
+    return mime.hide(0.3)
+
+
 def draw(mime, pose="open"):
     return mime.enter(pose, (0, 60, 60)).hold(0.3).move(0.45, (0, -80, 60)).hold(0.7)
 
@@ -173,6 +180,8 @@ SEQUENCES = {
         lambda m: tap(m).move(0.4, (0, 80, 95), "open").move(0.4, (0, -60, 95)).hold(1),
         ["hit"] * 2,
     ),
+    "a fist that shows only knuckles": (lambda m: m.enter("open").hold(0.6).hold(1, "tight knuckles"), ["bet"]),
+    "a sweep back on the next visit": (lambda m: sweep(slip_away(sweep(m)), -1), ["stand"] * 2),
     "three fingers": (lambda m: m.enter("three").hold(3), []),
     "a point that is thought better of": (lambda m: m.enter("point").move(0.4, (0, -140, 100), "fist").hold(1), []),
 }
@@ -258,6 +267,12 @@ def test_the_more_the_open_hand_drooped_the_surer_its_fist_must_be(pose, confide
     opened = len(mime.frames)
     mime.frames[opened:] = [replace(hand, confidence=confidence) for hand in mime.hold(2, "fist").frames[opened:]]
     assert actions(mime) == expected
+
+
+def test_a_hand_that_stands_on_its_fingertips_begins_no_bet():
+    mime = Mime().enter("slack", (0, 0, 70)).hold(1)
+    mime.frames = [replace(hand, tips=[replace(tip, touching=True) for tip in hand.tips]) for hand in mime.frames]
+    assert actions(mime.hold(2, "fist")) == []
 
 
 def test_a_fist_may_leave_its_thumb_out():
