@@ -7,7 +7,7 @@ from overhand_messages.gestures import GestureName
 from overhand_nodes.gestures.landing import Landing
 from overhand_nodes.gestures.limits import Limits
 from overhand_nodes.gestures.machine import Counter, Hold, Machine, Verdict
-from overhand_nodes.gestures.sample import CONTACT_MM, SURE, Point, Sample, degrees_apart
+from overhand_nodes.gestures.sample import CONTACT_MM, FLAT_SLOPE, SURE, Point, Sample, degrees_apart
 
 #: A finger whose upper side is lower than this may be on the table.
 CLEAR_MM = 28.0
@@ -19,6 +19,8 @@ OPEN_PENALTY = 3.0
 SPREAD_DEG = 19.0
 #: A finger that falls more steeply than this from the palm is poised to tap, or is hanging slack.
 STEEPEST = math.tan(math.radians(32))
+#: The openness that a straight finger adds. One that adds less, and droops, is the longest of a slack hand.
+STRAIGHT = 0.19
 #: How far the line from the palm's centre to an index fingertip may lie from the finger's own direction.
 SIDE_DEG = 12.0
 #: A pose that has been used counts again once the hand has been out of it for this long.
@@ -84,6 +86,9 @@ class Pointing(Machine):
         fingers = [finger for finger in sample.fingers if finger.tip in tips]
         if min(finger.slope for finger in fingers) > STEEPEST:
             return "pointing down, not at the dealer"
+        is_short = sample.openness is not None and sample.openness < STRAIGHT * len(tips)
+        if is_short and min(finger.slope for finger in fingers) > FLAT_SLOPE:
+            return "the fingers are bent"
         if sample.confidence < (SURER if min(tip.z for tip in tips) < RESTING_MM else SURE):
             return "the fingers are not seen clearly"
         if self.gesture == "vee" and degrees_apart(*map(palm.bearing_deg, tips)) < SPREAD_DEG:

@@ -96,6 +96,7 @@ class Sample:
     velocity_mm_s: Point
     pose: Pose
     confidence: float
+    openness: float | None
     fingers: list[Finger]
     aim: list[Point]  # the fingertips, less a thumb that sticks out
 
@@ -154,7 +155,8 @@ class Sampler:
         velocity = Point(*((now - old) / ((time_s - then_s) or 1) for now, old in zip(palm, then, strict=True)))
         fingers = [_finger(self._frame, raw, tip) for tip in hand.tips]
         aim = _without_thumb(raw, [finger.tip for finger in fingers])
-        return Sample(time_s, elapsed_s, palm, raw, velocity, _pose_of(hand, aim), hand.confidence, fingers, aim)
+        pose = _pose_of(hand, aim)
+        return Sample(time_s, elapsed_s, palm, raw, velocity, pose, hand.confidence, hand.openness, fingers, aim)
 
 
 def _finger(frame: SeatFrame, palm: Point, tip: Tip) -> Finger:

@@ -13,6 +13,7 @@ _STILL_MM = 8.0
 _FLICKER_S = 0.2
 _SAME_SPOT_MM = 25.0
 _LIFTED_S = 0.4  # after this long without a finger, a spot may be touched again
+_GIVING_UP_S = 1.0  # for a finger to leave a spot where it could not be made out
 
 
 @dataclass
@@ -28,19 +29,27 @@ class Dwell:
     def __init__(self) -> None:
         self._presses: list[_Press] = []
         self._taken: dict[Vec2, float] | None = None  # spots that do not count, and when each last had a finger
+        self._latest: list[Vec2] = []  # where fingers were last down
 
     @property
     def progress(self) -> float:
         return max((min((press.last_s - press.began_s) / HOLD_S, 1.0) for press in self._presses), default=0.0)
 
+    def abandon(self, time_s: float) -> None:
+        """Let the spot last tried not count for the next one, though its finger may yet be found there."""
+        self._presses = []
+        if self._taken is not None:
+            self._taken |= dict.fromkeys(self._latest, time_s + _GIVING_UP_S)
+
     def update(self, hands: Hands, time_s: float) -> Vec2 | None:
         """The spot, once a finger has stayed on it."""
         down = [touch for touch in hands.touches if touch.phase != "up"]
         fingers = {touch.position_mm: time_s for touch in down}
+        self._latest = list(fingers) or self._latest
         self._taken = fingers if self._taken is None else self._taken
         for spot, last_s in list(self._taken.items()):
             if any(math.dist(spot, finger) < _SAME_SPOT_MM for finger in fingers):
-                self._taken[spot] = time_s
+                self._taken[spot] = max(time_s, last_s)
             elif time_s - last_s > _LIFTED_S:
                 del self._taken[spot]
         self._presses = [press for press in self._presses if time_s - press.last_s <= _FLICKER_S]

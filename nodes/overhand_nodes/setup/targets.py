@@ -25,6 +25,7 @@ class TargetPage(Page):
     def key(self, key: Key) -> Page | None:
         if key.key == "space":
             self._survey.skip()
+            self._dwell.abandon(self.situation.time_s)
             return self._move_on()
         return self._back if key.key == "escape" else self
 

@@ -185,9 +185,13 @@ def outside_mm(cells: Cells, members: Indices) -> float:
 
 @kernel
 def occupy(
-    cells: Cells, members: Indices, least_mm: float, occupied: Bytes, bodies_mm: Floats, areas_mm2: Floats
-) -> None:
-    """If a blob is higher than `least_mm`, mark it and its surroundings, and add its bulk to the nearest bodies'."""
+    cells: Cells, members: Indices, least_mm: float, is_apart: bool, occupied: Bytes, bodies_mm: Floats,
+    areas_mm2: Floats,
+) -> None:  # fmt: skip
+    """If a blob is higher than `least_mm`, mark it and its surroundings, and add its bulk to the nearest bodies'.
+
+    One that `is_apart` from the table has no arm to mislead, so its low part counts too: often no more is in view.
+    """
     points_mm, width, top_mm = cells.points_mm, cells.width, -1e3
     for cell in members:
         top_mm = max(top_mm, points_mm[cell, 2])
@@ -196,7 +200,7 @@ def occupy(
     for cell in members:
         for row in range(cell - width, cell + 2 * width, width):
             occupied[row - 1] = occupied[row] = occupied[row + 1] = 1
-        if points_mm[cell, 2] > BODY_HEIGHT_MM:
+        if is_apart or points_mm[cell, 2] > BODY_HEIGHT_MM:
             nearest, least = -1, BODY_REACH_MM**2
             for body in range(len(bodies_mm)):
                 gap = (points_mm[cell, 0] - bodies_mm[body, 0]) ** 2 + (points_mm[cell, 1] - bodies_mm[body, 1]) ** 2

@@ -64,16 +64,17 @@ class Detector:
             image_mm, surface.marks, surface.model.scene_mm, self.geometry.directions, self._camera_mm, surface.drift_mm
         )
         self.candidates, body_areas_mm2 = [], np.zeros(len(self._bodies_mm))
-        self._occupied.fill(0)
+        occupied = self._occupied.reshape(-1)
+        occupied.fill(0)
         for members in self._grid.update(image_mm, surface):
-            hands, is_at_edge = [], True
-            if cells.outside_mm(grid, members) < OUTERMOST_HAND_MM:  # a body that sits back is slow to search
+            hands, is_at_edge, is_apart = [], True, cells.outside_mm(grid, members) > OUTERMOST_HAND_MM
+            if not is_apart:  # a body that sits back is slow to search
                 found = limbs.find_limbs(grid, self._paths, members)
                 hands, is_at_edge = list(self._candidates(view, found)), bool(found[:, limbs.ROOTED].any())
             self.candidates += hands
             if hands or is_at_edge:
                 least_mm = -math.inf if hands else TALLEST_OBJECT_MM
-                cells.occupy(grid, members, least_mm, self._occupied.reshape(-1), self._bodies_mm, body_areas_mm2)
+                cells.occupy(grid, members, least_mm, is_apart, occupied, self._bodies_mm, body_areas_mm2)
         seats = zip(self.geometry.table.seats, body_areas_mm2.tolist(), strict=True)
         self.bodies = [seat.number for seat, area_mm2 in seats if area_mm2 > BODY_MM2]
         elapsed_s = 0.0 if self._time_s is None else max(time_s - self._time_s, 0.0)

@@ -23,7 +23,7 @@ HAND_MM, FOREARM_MM, ARM_MM = 90.0, 200.0, 270.0  # back from a limb's end
 LOOSE_ARM_MM, LOOSE_ARM_MM2 = 170.0, 14000.0  # the least height and area of an arm whose body is not seen
 HEAD_RISE_MM, SMALLEST_HEAD_MM2 = 110.0, 5000.0  # over a shoulder
 MOST_LIMBS = 16
-_CLIMB_COST, _ROOT_COST, _DEAREST_FINGER, _UNREACHED = 25.0, 6.0, 300.0, 1e9
+_CLIMB_COST, _ROOT_COST, _DEAREST_FINGER, _UNREACHED = 25.0, 10.0, 300.0, 1e9
 #: Not literals, for each of which numba would compile a function afresh.
 _YES, _NO, _ZERO = cast(tuple[bool, bool, int], (np.True_, np.False_, np.int64(0)))
 

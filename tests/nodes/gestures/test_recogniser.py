@@ -275,6 +275,13 @@ def test_a_hand_that_stands_on_its_fingertips_begins_no_bet():
     assert actions(mime.hold(2, "fist")) == []
 
 
+@pytest.mark.parametrize(("openness", "expected"), [(0.14, []), (0.25, ["double"]), (None, ["double"])])
+def test_a_drooping_finger_points_only_if_it_is_straight(openness, expected):
+    mime = Mime().enter("drooping").hold(2)
+    mime.frames = [replace(hand, openness=openness) for hand in mime.frames]
+    assert actions(mime) == expected
+
+
 def test_a_fist_may_leave_its_thumb_out():
     mime = Mime().enter("open").hold(0.6).hold(1, "thumb")
     mime.frames = [replace(hand, heading_deg=-17) for hand in mime.frames]

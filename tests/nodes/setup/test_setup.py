@@ -173,6 +173,18 @@ def test_touched_targets_calibrate_while_the_other_hand_leans_on_the_table(start
     assert not screen.press("enter").sketch.shown
 
 
+def test_a_finger_left_on_a_skipped_target_is_not_taken_for_the_next(start):
+    screen = start().see().press("enter")
+    first_mm = PROJECTOR.target_mm(screen.sketch)
+    screen.hold(seconds=0.1)
+    screen.hold(first_mm, seconds=0.2)
+    screen.hold(seconds=0.6)
+    words = screen.press("space").words
+    screen.hold(seconds=0.5)
+    screen.hold(first_mm, seconds=2)
+    assert screen.words == words
+
+
 def test_a_slip_onto_the_next_target_does_not_block_it(start):
     screen = start().see().press("enter", "space")
     second_mm = PROJECTOR.target_mm(screen.sketch)

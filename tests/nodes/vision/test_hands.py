@@ -152,6 +152,17 @@ def test_a_head_leaning_in_is_a_body_and_no_hand(bench, build):
     assert messages[0].bodies == [2]
 
 
+def test_a_body_is_seen_though_only_its_lower_part_is_in_view(bench):
+    assert Watch(bench).see([Body((190, -700, 300))], 2).bodies == [2]
+
+
+def test_an_arm_that_lies_along_the_tables_edge_ends_in_a_hand(bench):
+    watch = Watch(bench, scene=Scene(Rig(1760.0)))
+    for y in range(-200, 100, 30):
+        arm = Arm((725, y, 90), poses.POINT, 100, shoulder_mm=(900, -670, 400))
+        assert [math.dist(hand.position_mm, arm.back_mm) < 40 for hand in watch.see([arm], 3).hands] == [True]
+
+
 def test_an_id_outlasts_a_short_drop_out_but_not_a_long_one(bench):
     watch = Watch(bench)
     arm, ids = watch.arm_at(2), []
