@@ -17,6 +17,14 @@ def kernel(function: Function) -> Function:
     return cast(Function, numba.njit(cache=True, nogil=True, fastmath=True, error_model="numpy")(function))
 
 
+def exact_kernel(function: Function) -> Function:
+    """Like `kernel`, with its arithmetic in the order written, so that fresh and cached code give the same bits.
+
+    With reordering allowed, kernels that call each other can round differently on the launch that compiles them.
+    """
+    return cast(Function, numba.njit(cache=True, nogil=True, error_model="numpy")(function))
+
+
 def inner(function: Function) -> Function:
     """Like `kernel`, but Python cannot call the result. The glue for that is slow to compile."""
     jit = numba.njit(fastmath=True, error_model="numpy", no_cpython_wrapper=True, no_cfunc_wrapper=True)

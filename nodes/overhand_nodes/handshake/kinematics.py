@@ -7,7 +7,7 @@ import math
 
 import numpy as np
 
-from overhand_nodes.compiled import kernel
+from overhand_nodes.compiled import exact_kernel
 from overhand_nodes.handshake.skeleton import (
     ELBOW,
     GRIP,
@@ -38,7 +38,7 @@ _REACH_GAIN = 7.0
 _MM_PER_RADIAN = 25.0
 
 
-@kernel
+@exact_kernel
 def place_joints(angles: Array, frames: Array) -> None:
     """Fill (10, 4, 4) frames, which start as identities."""
     for j in range(GRIP):
@@ -58,7 +58,7 @@ def place_joints(angles: Array, frames: Array) -> None:
                 frames[GRIP, row, column] += frames[GRIP - 1, row, k] * GRIP_IN_WRIST[k, column]
 
 
-@kernel
+@exact_kernel
 def frames_of(angles: Array) -> Array:
     frames = np.zeros((GRIP + 1, 4, 4))
     frames[:, 3, 3] = 1.0
@@ -66,37 +66,37 @@ def frames_of(angles: Array) -> Array:
     return frames
 
 
-@kernel
+@exact_kernel
 def _column(frame: Array, column: int) -> Vector:
     return frame[0, column], frame[1, column], frame[2, column]
 
 
-@kernel
+@exact_kernel
 def _plus(a: Vector, b: Vector, times: float) -> Vector:
     return a[0] + times * b[0], a[1] + times * b[1], a[2] + times * b[2]
 
 
-@kernel
+@exact_kernel
 def _dot(a: Vector, b: Vector) -> float:
     return a[0] * b[0] + a[1] * b[1] + a[2] * b[2]
 
 
-@kernel
+@exact_kernel
 def _cross(a: Vector, b: Vector) -> Vector:
     return a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]
 
 
-@kernel
+@exact_kernel
 def _axis(frames: Array, j: int) -> Vector:
     return _plus((0.0, 0.0, 0.0), _column(frames[j], _AXES[j]), _SIGNS[j])
 
 
-@kernel
+@exact_kernel
 def _between(start: Array, end: Array) -> Vector:
     return _plus(_column(end, 3), _column(start, 3), -1.0)
 
 
-@kernel
+@exact_kernel
 def rotation_between(start: Array, end: Array) -> Vector:
     """The axis that turns one frame into another, times the angle."""
     sines, cosine = (0.0, 0.0, 0.0), -0.5
@@ -107,13 +107,13 @@ def rotation_between(start: Array, end: Array) -> Vector:
     return _plus((0.0, 0.0, 0.0), sines, math.atan2(sine, cosine) / sine)
 
 
-@kernel
+@exact_kernel
 def _distance(frames: Array, goal: Array) -> float:
     gap = _between(frames[GRIP], goal)
     return math.sqrt(_dot(gap, gap))
 
 
-@kernel
+@exact_kernel
 def _turn(angles: Array, j: int, change: float) -> float:
     """Returns how far its limits let it go."""
     before = float(angles[j])
@@ -121,7 +121,7 @@ def _turn(angles: Array, j: int, change: float) -> float:
     return float(angles[j]) - before
 
 
-@kernel
+@exact_kernel
 def _angle_to_goal(angles: Array, frames: Array, j: int, goal: Array, orientation: float) -> float:
     """About a joint's axis. The arm carries the hand to its place, and the wrist turns it.
 
@@ -140,12 +140,12 @@ def _angle_to_goal(angles: Array, frames: Array, j: int, goal: Array, orientatio
     return math.atan2(sine, cosine) * leverage / (leverage + _SHORT_LEVER_MM**2)
 
 
-@kernel
+@exact_kernel
 def _has_settled(frames: Array, goal: Array, wrist_step: float, tolerance_mm: float) -> bool:
     return _distance(frames, goal) < tolerance_mm and wrist_step * REACH_MM < tolerance_mm
 
 
-@kernel
+@exact_kernel
 def ccd(angles: Array, goal: Array, orientation: float, iterations: int, tolerance_mm: float) -> float:
     """Cyclic coordinate descent: one joint after another, from the wrist inward, turns toward the goal."""
     frames = frames_of(angles)
@@ -160,7 +160,7 @@ def ccd(angles: Array, goal: Array, orientation: float, iterations: int, toleran
     return _distance(frames, goal)
 
 
-@kernel
+@exact_kernel
 def jacobian_transpose(
     angles: Array, goal: Array, orientation: float, iterations: int, tolerance_mm: float, step_size: float
 ) -> float:
@@ -179,7 +179,7 @@ def jacobian_transpose(
     return _distance(frames, goal)
 
 
-@kernel
+@exact_kernel
 def _least_squares(columns: Array, weights: Array, error: Array, damping: float, work: Array) -> None:
     """Solve (J W Jt + damping I) f = error by elimination, and leave f in `work`'s last column."""
     rows = len(error)
@@ -199,7 +199,7 @@ def _least_squares(columns: Array, weights: Array, error: Array, damping: float,
         work[r, -1] /= work[r, r]
 
 
-@kernel
+@exact_kernel
 def damped_least_squares(angles: Array, goal: Array, orientation: float, iterations: int, tolerance_mm: float) -> float:
     """Damping grows with the error. A joint that would pass its limit drops out, and the others make up for it."""
     frames, rows, worth = frames_of(angles), 6 if orientation else 3, _MM_PER_RADIAN * orientation
@@ -237,7 +237,7 @@ def damped_least_squares(angles: Array, goal: Array, orientation: float, iterati
     return _distance(frames, goal)
 
 
-@kernel
+@exact_kernel
 def reach(position_mm: Array, tolerance_mm: float, seeds: Array, angles: Array) -> float:
     """Put the grip at a point with no pose to start from: damped least squares from each seed, until one arrives."""
     goal, trial, best_mm = np.eye(4), np.zeros(GRIP), 1e30
@@ -252,7 +252,7 @@ def reach(position_mm: Array, tolerance_mm: float, seeds: Array, angles: Array) 
     return best_mm
 
 
-@kernel
+@exact_kernel
 def _speed(curve: Array, angle: float) -> float:
     """`curve` holds a controller's answers to evenly spaced angles, from minus to plus half a turn."""
     place = min(max((angle / math.pi + 1) / 2, 0.0), 0.999999) * (len(curve) - 1)
@@ -260,7 +260,7 @@ def _speed(curve: Array, angle: float) -> float:
     return float(curve[index] + (place - index) * (curve[index + 1] - curve[index]))
 
 
-@kernel
+@exact_kernel
 def _overreach(frames: Array, goal: Array) -> float:
     """How much further from the shoulder the hand is than its goal, in reaches."""
     now = _between(frames[SHOULDER], frames[WRIST])
@@ -268,7 +268,7 @@ def _overreach(frames: Array, goal: Array) -> float:
     return (math.sqrt(_dot(now, now)) - math.sqrt(_dot(wanted, wanted))) / REACH_MM
 
 
-@kernel
+@exact_kernel
 def fuzzy_steps(
     angles: Array,
     speeds: Array,

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from overhand_messages.units import Vec3
-from overhand_nodes.compiled import kernel
+from overhand_nodes.compiled import exact_kernel
 
 Array = NDArray[np.float64]
 
@@ -65,7 +65,7 @@ class Tracker:
         return _step(self._beliefs, self._memory, elapsed_s, 0.0, 0.0, 0.0, False)
 
 
-@kernel
+@exact_kernel
 def _step(beliefs: Array, memory: Array, dt: float, x: float, y: float, z: float, seen: bool) -> Vec3:
     moving = _mix(beliefs, memory[_SCALARS, _CHANCE_MOVING], dt)
     _predict_resting(beliefs[_RESTING], dt)
@@ -83,7 +83,7 @@ def _step(beliefs: Array, memory: Array, dt: float, x: float, y: float, z: float
     return estimate[0], estimate[1], estimate[2]
 
 
-@kernel
+@exact_kernel
 def _mix(beliefs: Array, moving: float, dt: float) -> float:
     """Let the hand start or stop, which blends the two filters. Returns the new chance that it moves."""
     resting, active = beliefs[_RESTING], beliefs[_MOVING]
@@ -101,7 +101,7 @@ def _mix(beliefs: Array, moving: float, dt: float) -> float:
     return after
 
 
-@kernel
+@exact_kernel
 def _predict_resting(belief: Array, dt: float) -> None:
     belief[3:_SIZE] = 0.0
     belief[:, 3:] = 0.0
@@ -109,7 +109,7 @@ def _predict_resting(belief: Array, dt: float) -> None:
         belief[i, i] += _DRIFT_MM**2 * dt
 
 
-@kernel
+@exact_kernel
 def _predict_moving(belief: Array, lag: Array, dt: float) -> None:
     for i in range(_SIZE + 1):
         _advance(belief[i], dt)
@@ -125,7 +125,7 @@ def _predict_moving(belief: Array, lag: Array, dt: float) -> None:
             belief[3 + i, 3 + j] += _LAG_GAIN * lag[i] * lag[j] * dt
 
 
-@kernel
+@exact_kernel
 def _advance(state: Array, dt: float) -> None:
     """The motion itself: a damped swing, driven by a fading jerk."""
     for i in range(3):
@@ -137,7 +137,7 @@ def _advance(state: Array, dt: float) -> None:
         state[9 + i] *= _JERK_S / (_JERK_S + dt)
 
 
-@kernel
+@exact_kernel
 def _expect_noise(memory: Array, reading: Vec3, dt: float) -> tuple[Array, Array]:
     """The odds of each noise level, and the noise's covariance at a level of 1 mm."""
     kink = np.empty(3)
@@ -168,7 +168,7 @@ def _expect_noise(memory: Array, reading: Vec3, dt: float) -> tuple[Array, Array
     return odds, shape
 
 
-@kernel
+@exact_kernel
 def _correct(belief: Array, reading: Vec3, odds: Array, shape: Array) -> float:
     """Update under every noise level and merge the results. Returns the reading's likelihood."""
     surprise = (reading[0] - belief[_SIZE, 0], reading[1] - belief[_SIZE, 1], reading[2] - belief[_SIZE, 2])
@@ -198,7 +198,7 @@ def _correct(belief: Array, reading: Vec3, odds: Array, shape: Array) -> float:
     return total
 
 
-@kernel
+@exact_kernel
 def _note_miss(memory: Array, reading: Vec3, estimate: Array, dt: float) -> None:
     """Three readings in a row on one side are no jump: the estimate lags, and the next prediction loosens."""
     for i in range(3):
@@ -208,7 +208,7 @@ def _note_miss(memory: Array, reading: Vec3, estimate: Array, dt: float) -> None
         memory[_LAG, i] += (steady - memory[_LAG, i]) * min(1.0, dt / _LAG_S)
 
 
-@kernel
+@exact_kernel
 def _invert(belief: Array, shape: Array, variance: float) -> tuple[tuple[Vec3, Vec3, Vec3], float]:
     """The inverse and the determinant of a surprise's covariance. Numba's own needs SciPy."""
     a, b, c = (
@@ -227,6 +227,6 @@ def _invert(belief: Array, shape: Array, variance: float) -> tuple[tuple[Vec3, V
     return ((xx, xy, xz), (xy, yy, yz), (xz, yz, zz)), determinant
 
 
-@kernel
+@exact_kernel
 def _dot(a: Vec3 | Array, b: Vec3) -> float:
     return a[0] * b[0] + a[1] * b[1] + a[2] * b[2]
