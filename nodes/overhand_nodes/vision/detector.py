@@ -18,6 +18,7 @@ HIGHEST_HAND_MM = 450.0
 MOST_COVERED_MM2 = 450.0  # of a limb's end; with more, it only passes under another
 MOST_BLOCKED_MM = 28.0  # of its front, which is wider than a fingertip; with more, the arm carries on
 NEAREST_HEAD_MM, LOWEST_CHEST_MM = 220.0, 190.0  # what sticks out nearer to a head is a shoulder or a chest
+UNDER_HEAD_MM = 130.0  # at the table's edge, so is anything this near, however low
 TALLEST_OBJECT_MM = 90.0  # at the table's edge, anything taller may be somebody, and never becomes part of the scene
 NEAREST_PALMS_MM = 50.0
 #: Beyond the table's edge a low hand counts this far out, short of where elbows rest, and a high one not at all.
@@ -93,6 +94,8 @@ class Detector:
         if limb[limbs.COVERED_MM2] > MOST_COVERED_MM2:
             return False
         if limb[limbs.HEAD_MM] < NEAREST_HEAD_MM and z > LOWEST_CHEST_MM * (0.6 if outside_mm > 0 else 1):
+            return False
+        if limb[limbs.HEAD_MM] < UNDER_HEAD_MM and outside_mm > -OUTERMOST_HAND_MM:
             return False
         return z < HIGHEST_HAND_MM and outside_mm < OUTERMOST_HAND_MM * min(2 * (1 - z / SHOULDER_MM), 1.0)
 

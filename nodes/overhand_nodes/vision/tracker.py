@@ -15,6 +15,7 @@ from overhand_nodes.vision.track import Track
 LOST_S = 0.8  # for which a hand that is out of sight keeps its id
 SAME_HAND_MM = 150.0
 WANDER_MM_S = 400.0  # of a hand that is out of sight
+LEAST_VISIBLE = 0.5  # of a new hand; what is mostly hidden may be any part of a body
 SLIP_MM, SLIP_S = 80.0, 0.5
 ARM_WEIGHT = 0.3  # where two hands meet, their arms tell them apart
 
@@ -36,8 +37,9 @@ class Tracker:
         costs = [[_cost(track, sighting, time_s) for sighting in sightings] for track in self._tracks]
         pairs = pair_up(costs, SAME_HAND_MM)
         for number in sorted(set(range(len(sightings))) - set(pairs.values())):
-            pairs[len(self._tracks)] = number
-            self._tracks.append(Track(self._table, self._ids, sightings[number], time_s))
+            if sightings[number].visible >= LEAST_VISIBLE:
+                pairs[len(self._tracks)] = number
+                self._tracks.append(Track(self._table, self._ids, sightings[number], time_s))
         hands, touches = [], list[Touch]()
         for number, track in enumerate(self._tracks):
             if number in pairs:
