@@ -1,13 +1,10 @@
 """Where in a message its type declares arrays. msgspec's encoder shows a hook each value, but not the value's field."""
 
-import copy
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
-from msgspec import Struct
 from msgspec import inspect as types
-from msgspec.structs import force_setattr
 from numpy.typing import NDArray
 
 Substitute = Callable[[NDArray[Any]], object]
@@ -15,55 +12,73 @@ Substitute = Callable[[NDArray[Any]], object]
 
 class ArrayFields:
     def __init__(self, message_type: type) -> None:
-        self._root: Any = types.type_info(message_type)
-        holders = {id(kind): kind for kind in _holders(self._root)}
-        #: For each type that leads to an array, those of its fields that do.
-        self._fields = {
-            key: [field for field in getattr(kind, "fields", ()) if id(field.type) in holders]
-            for key, kind in holders.items()
-        }
+        root: Any = types.type_info(message_type)
+        self._root: types.Type = root
+        self.exist = _leads_to_array(self._root, set())
+        #: How many arrays every valid message has in fields of their own. If it has no more, none is misplaced.
+        self.required = _count_required(self._root)
+        self._own = [field.name for field in root.fields if any(map(_is_array, _options(field.type)))]
 
-    def replace(self, message: Struct, substitute: Substitute) -> Struct:
-        """The message, or a copy of it with a substitute for each array that is declared as one."""
-        return self._in_struct(message, self._root, substitute) if self._fields else message
+    def count_own(self, message: object) -> int:
+        """How many arrays a message has directly in its own array fields, optional ones too."""
+        return sum(isinstance(getattr(message, name), np.ndarray) for name in self._own)
 
-    def _in_struct(self, struct: Any, kind: types.Type, substitute: Substitute) -> Struct:
-        result: Struct = struct.__copy__()
-        for field in self._fields[id(kind)]:
-            force_setattr(result, field.name, self._replace(getattr(struct, field.name), field.type, substitute))
-        return result
+    def replace(self, data: Any, substitute: Substitute) -> Any:
+        """A message as dictionaries and lists, with a substitute for each array that is declared as one."""
+        return _replace(data, self._root, substitute)
 
-    def _replace(self, value: Any, kind: types.Type, substitute: Substitute) -> Any:
-        if isinstance(kind, types.CustomType):
-            return substitute(value) if isinstance(value, np.ndarray) else value
-        if id(kind) not in self._fields:
-            return value
-        match kind, value:
-            case types.StructType(), _ if isinstance(value, _class_of(kind)):
-                return self._in_struct(value, kind, substitute)
-            case types.DataclassType(), _ if isinstance(value, _class_of(kind)):
-                value = copy.copy(value)
-                for field in self._fields[id(kind)]:
-                    part = self._replace(getattr(value, field.name), field.type, substitute)
-                    object.__setattr__(value, field.name, part)
-            case types.UnionType() | types.Metadata(), _:
-                for part in _parts(kind):
-                    value = self._replace(value, part, substitute)
-            case types.CollectionType(), list() | tuple() | np.ndarray():
-                return [self._replace(item, kind.item_type, substitute) for item in value]
-            case types.TupleType() | types.NamedTupleType(), list() | tuple() if len(value) == len(_parts(kind)):
-                return [self._replace(item, part, substitute) for item, part in zip(value, _parts(kind), strict=True)]
-            case types.DictType(), dict():
-                return {key: self._replace(item, kind.value_type, substitute) for key, item in value.items()}
-            case types.TypedDictType(), dict():
-                given = (field for field in kind.fields if field.name in value)
-                return value | {field.name: self._replace(value[field.name], field.type, substitute) for field in given}
+
+def _replace(value: Any, declared: types.Type, substitute: Substitute) -> Any:
+    if not isinstance(value, np.ndarray | list | dict):
         return value
+    options = _options(declared)
+    if isinstance(value, np.ndarray):
+        if any(map(_is_array, options)):
+            return substitute(value)
+        if not (value.ndim and _leads_to_array(declared, set())):
+            return value
+    for kind in options:
+        if isinstance(value, dict):
+            if (named := _kinds_by_key(kind, value)) is not None:
+                return value | {key: _replace(value[key], named[key], substitute) for key in value if key in named}
+        elif (listed := _kinds_in_order(kind, value)) is not None:
+            return [*(_replace(*pair, substitute) for pair in zip(value, listed, strict=False)), *value[len(listed) :]]
+    return value
 
 
-def _class_of(kind: Any) -> Any:
-    """`Box`, for a generic `Box[int]`."""
-    return getattr(kind.cls, "__origin__", kind.cls)
+def _kinds_by_key(kind: types.Type, value: dict[Any, Any]) -> dict[Any, types.Type] | None:
+    """The types of a dictionary's values, if it can be of this type."""
+    match kind:
+        case types.DictType():
+            return dict.fromkeys(value, kind.value_type)
+        case types.StructType(tag_field=str(key)) if value.get(key, kind.tag) != kind.tag:
+            return None
+        case types.StructType(array_like=False) | types.DataclassType() | types.TypedDictType():
+            return {field.encode_name: field.type for field in kind.fields}
+    return None
+
+
+def _kinds_in_order(kind: types.Type, value: list[Any] | NDArray[Any]) -> list[types.Type] | None:
+    """The types of a list's items, if it can be of this type."""
+    match kind:
+        case types.CollectionType():
+            return [kind.item_type] * len(value)
+        case types.TupleType() | types.NamedTupleType() | types.StructType(array_like=True, tag=None):
+            return _parts(kind)
+        case types.StructType(array_like=True) if isinstance(value, list) and value[:1] == [kind.tag]:
+            return [types.AnyType(), *_parts(kind)]
+    return None
+
+
+def _is_array(kind: types.Type) -> bool:
+    """An array is the only custom type that a message may hold."""
+    return isinstance(kind, types.CustomType)
+
+
+def _options(kind: types.Type) -> list[types.Type]:
+    if isinstance(kind, types.UnionType | types.Metadata):
+        return [option for part in _parts(kind) for option in _options(part)]
+    return [kind]
 
 
 def _parts(kind: types.Type) -> list[types.Type]:
@@ -75,10 +90,12 @@ def _parts(kind: types.Type) -> list[types.Type]:
     return [field.type for field in getattr(kind, "fields", ())]
 
 
-def _holders(kind: types.Type, within: tuple[types.Type, ...] = ()) -> Iterator[types.Type]:
-    """The types that lead to an array, which is the only custom type that a message may hold."""
-    if isinstance(kind, types.CustomType):
-        yield from (*within, kind)
-    elif sum(each is kind for each in within) < 2:  # twice round a type that contains itself, to find the way back
-        for part in _parts(kind):
-            yield from _holders(part, (*within, kind))
+def _leads_to_array(kind: types.Type, seen: set[int]) -> bool:
+    seen.add(id(kind))  # a type may contain itself
+    return _is_array(kind) or any(_leads_to_array(part, seen) for part in _parts(kind) if id(part) not in seen)
+
+
+def _count_required(kind: types.Type) -> int:
+    if isinstance(kind, types.StructType) and not kind.array_like:
+        return sum(_count_required(field.type) for field in kind.fields if field.required)
+    return all(map(_is_array, _options(kind)))

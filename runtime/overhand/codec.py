@@ -3,7 +3,6 @@
 import math
 import typing
 from functools import cache, lru_cache
-from operator import attrgetter
 from typing import Any, Generic, TypeVar
 
 import msgspec
@@ -17,7 +16,6 @@ from overhand.message import Header, Message, Packet
 MAX_MESSAGE_BYTES = 64 * 2**20
 ARRAY_KEY = "$array"
 
-_byte_count = attrgetter("nbytes")
 M = TypeVar("M", bound=Message)
 
 
@@ -82,14 +80,24 @@ def encode(topic: str, header: Header, message: Message) -> Packet:
     """The packet for a message. It shares the message's arrays."""
     arrays: list[NDArray[Any]] = []
     message_type: type = type(message)
+    fields = _array_fields(message_type)
 
-    def lift(array: NDArray[Any]) -> dict[str, int]:
-        _code_of(array.dtype)
-        arrays.append(np.asarray(array, order="C"))
+    def lift(value: object) -> object:
+        if not isinstance(value, np.ndarray):
+            return _to_builtin(value)
+        arrays.append(np.asarray(value, order="C"))
         return {ARRAY_KEY: len(arrays) - 1}
 
-    body = msgspec.msgpack.encode(_array_fields(message_type).replace(message, lift), enc_hook=_to_builtin)
-    if len(body) + sum(map(_byte_count, arrays)) > MAX_MESSAGE_BYTES:
+    body = msgspec.msgpack.encode(message, enc_hook=lift if fields.exist else _to_builtin)
+    if len(arrays) > fields.required and len(arrays) > fields.count_own(message):  # some may stand for tuples or lists
+        data = decode_plain(Packet(topic, header, body, arrays))
+        arrays.clear()
+        body = msgspec.msgpack.encode(fields.replace(data, lift), enc_hook=_to_builtin)
+    size = len(body)
+    for array in arrays:
+        _code_of(array.dtype)
+        size += array.nbytes
+    if size > MAX_MESSAGE_BYTES:
         raise BadMessage(f"a message on '{topic}' is larger than the limit of 64 MiB")
     return Packet(topic, header, body, arrays)
 

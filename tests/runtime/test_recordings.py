@@ -84,6 +84,45 @@ def test_an_array_travels_as_its_field_is_declared():
     assert part.pixels is part.patches["a"].pixels is part.tile["pixels"] is given
 
 
+class Crop(msgspec.Struct, rename="camel"):
+    all_pixels: np.ndarray
+    corner: tuple[int, int]
+
+
+class OtherCrop(msgspec.Struct, rename="camel"):
+    all_pixels: np.ndarray
+    corner: tuple[int, int]
+
+
+class Raw(msgspec.Struct, tag=True, array_like=True):
+    values: np.ndarray
+
+
+class Listed(msgspec.Struct, tag=True, array_like=True):
+    values: list[int]
+
+
+ROW = np.array([1, 2])
+
+
+@pytest.mark.parametrize(
+    ("declared", "given", "expected"),
+    [
+        (Crop, {"allPixels": ROW, "corner": (1, 2)}, Crop(ROW, (1, 2))),
+        (Crop, {"allPixels": ROW, "corner": ROW}, Crop(ROW, (1, 2))),
+        (Crop, OtherCrop(ROW, ROW), Crop(ROW, (1, 2))),
+        (tuple[np.ndarray, np.ndarray], np.stack([ROW, -ROW]), (ROW, -ROW)),
+        (tuple[tuple[np.ndarray, np.ndarray], list[int]], (np.stack([ROW, -ROW]), ROW), ((ROW, -ROW), [1, 2])),
+        (list[np.ndarray], ROW[None], [ROW]),
+        (list[Raw | Listed], [Listed(ROW), Raw(ROW)], [Listed([1, 2]), Raw(ROW)]),
+        (tuple[np.ndarray, list[str]], (ROW, np.array(["a"])), (ROW, ["a"])),
+    ],
+)
+def test_what_has_the_shape_of_a_field_arrives_as_its_type(declared, given, expected):
+    holder = msgspec.defstruct("Holder", [("part", declared)], bases=(Message,))
+    assert repr(Decoder(holder)(encode("a", HEADER, holder(given))).part) == repr(expected)
+
+
 def damaged(draw, data):
     data = bytearray(data)
     for _ in range(draw(st.integers(1, 4))):
@@ -283,6 +322,23 @@ def test_csv_has_a_row_for_each_item_and_keeps_text_as_text(overhand, tmp_path):
         ("2", "'=1+1", "-5", "2"),
         ("2", "é,", "5", "4"),
     ]
+
+
+def test_csv_marks_only_what_a_spreadsheet_would_change(overhand, tmp_path):
+    class Notes(Message):
+        outline: list[list[float]]
+        texts: dict[str, str]
+
+    changed = ["007", "1,000.5", "$5", "(5)", "1 1/2", "12:30", "2020-01-02 03:04:05", "1.2.2020", "2 May 2020", "TRUE"]
+    kept = ["#12", "1_2", "3 (2)", "[1]", "{1}", "1 2 3", "1;2", "1+2", "1-2-3-4", "127.0.0.1", "5*", "12"]
+    notes = Notes([[0.5, 1e-9]], {f"n{index}": text for index, text in enumerate(changed + kept)})
+    with new_recording(tmp_path / "a.mcap", Manifest(), {}) as writer:
+        writer.declare(describe("notes", Notes))
+        writer.write(Stored.of(encode("notes", HEADER, notes)))
+    overhand("export", "a.mcap", "-o", "a.csv")
+    (row,) = csv.DictReader((tmp_path / "a.csv").read_text(encoding="utf-8-sig").splitlines())
+    assert json.loads(row["outline"]) == notes.outline
+    assert [row[f"texts.{key}"] for key in notes.texts] == [f"'{text}" for text in changed] + kept
 
 
 @pytest.mark.parametrize("command", ["info", "dump", "rerun"])
