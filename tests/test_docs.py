@@ -66,7 +66,7 @@ def test_every_command_names_real_verbs_options_graphs_and_parameters(page):
                 re.findall(rf"{option} ([a-z_.]+=[a-z0-9_.-]+)(?: |$)", found[1]) for option in ("--use", "--set")
             )
             apply_options(drafts, uses, sets)
-            resolve(drafts, drafts.nodes)
+            resolve(drafts, drafts.node_names)
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.stem)

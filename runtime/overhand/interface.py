@@ -40,6 +40,10 @@ class Parameter:
         return copy.deepcopy(self.default)
 
     @property
+    def is_text(self) -> bool:
+        return getattr(self.annotation, "__origin__", self.annotation) is str
+
+    @property
     def is_node_name(self) -> bool:
         return self.annotation in (NodeName, NodeName | None)
 

@@ -63,6 +63,11 @@ class Value:
     def is_null(self) -> bool:
         return bool(self.node.tag == "tag:yaml.org,2002:null")
 
+    @property
+    def is_empty_option(self) -> bool:
+        """Whether it is an empty word on the command line, where the shell has taken the quotes of `''`."""
+        return self.line is None and self.is_null and not self.node.value
+
     def error(self, problem: object) -> UserError:
         return UserError(f"{self.place}: {problem}")
 

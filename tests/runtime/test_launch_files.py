@@ -109,6 +109,25 @@ def test_a_window_is_named_as_any_node_is(load, node):
         load("include: glove-demo", set=[f"{node}.window=projector"])
 
 
+def test_a_window_may_be_one_that_is_left_out(load, tmp_path):
+    text = "include: demo\nnodes: {projector: null, depth: {params: {window: projector}}}"
+    (tmp_path / "blind.yaml").write_text(text)
+    (tmp_path / "wall.yaml").write_text(
+        "include: demo\nnodes: {wall: {use: projector}, depth: {params: {window: wall}}}"
+    )
+    assert load(text).nodes["depth"].spec.params["window"] == "projector"
+    assert load("include: blind.yaml").nodes["depth"].spec.params["window"] == "projector"
+    assert load("include: wall.yaml\nnodes: {wall: null}").nodes["depth"].spec.params["window"] == "wall"
+
+
+def test_an_empty_option_is_empty_text_only_for_a_text_parameter(load):
+    assert load("include: demo", set=["depth.window="]).nodes["depth"].spec.params["window"] == ""
+    params = load("include: chain.yaml", set=["scale.label=", "scale.log_to="]).nodes["scale"].spec.params
+    assert params == {"label": "", "log_to": None}
+    with pytest.raises(UserError, match="Expected `float`"):
+        load("include: chain.yaml", set=["scale.factor="])
+
+
 def test_another_type_drops_only_the_inherited_parameters_that_it_lacks(load):
     text = ON_CHAIN + "  scale: {params: {factor: 2}}"
     assert load(text, use=["scale=toys.py:Negate"]).nodes["scale"].spec.params == {}

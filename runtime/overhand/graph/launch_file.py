@@ -41,6 +41,12 @@ class Drafts:
     name: str
     nodes: dict[str, Draft] = field(default_factory=dict)
     hosts: dict[str, Value] = field(default_factory=dict)
+    removed: set[str] = field(default_factory=set)  # nodes that a `null` left out
+
+    @property
+    def node_names(self) -> list[str]:
+        """What a `NodeName` may be: an included file cannot know which nodes will be left out."""
+        return [*self.nodes, *sorted(name for name in self.removed if not names.find(name, self.nodes))]
 
 
 def built_in_graphs() -> dict[str, Path]:
@@ -81,7 +87,7 @@ class _Reader:
         if "hosts" in entries:
             drafts.hosts |= entries["hosts"].entries("'hosts'")
         for name, value in entries["nodes"].entries("'nodes'").items() if "nodes" in entries else []:
-            _apply(drafts.nodes, name, value)
+            _apply(drafts, name, value)
         if len(drafts.nodes) > MAX_NODES:
             raise document.error(f"a graph has at most {MAX_NODES} nodes")
         if not drafts.nodes and not parents:
@@ -105,13 +111,17 @@ class _Reader:
             )
         drafts.nodes |= included.nodes
         drafts.hosts |= included.hosts
+        drafts.removed |= included.removed
 
 
-def _apply(nodes: dict[str, Draft], name: str, value: Value) -> None:
+def _apply(drafts: Drafts, name: str, value: Value) -> None:
     """Add a node, or override or remove the included one of that name."""
+    nodes = drafts.nodes
     if value.is_null and value.node.value:  # an entry whose lines are commented out is null too, but not in words
         with value.blamed():
-            del nodes[names.choose(name, nodes, "node to leave out:")]
+            name = names.choose(name, nodes, "node to leave out:")
+        del nodes[name]
+        drafts.removed.add(name)
         return
     if not re.fullmatch(r"\w[\w-]{0,63}", name):
         raise value.error(f"'{name}' cannot name a node; use up to 64 letters, digits, '_' and '-'")

@@ -79,6 +79,7 @@ class Graph:
     name: str
     nodes: dict[str, GraphNode]
     hosts: dict[str, str] = field(default_factory=dict)  # name: address
+    node_names: list[str] = field(default_factory=list)  # as written, with those that are left out of this run
 
     @property
     def published(self) -> dict[str, Topic]:
@@ -94,12 +95,12 @@ class Graph:
 
     def without(self, *roles: Role) -> "Graph":
         kept = {name: node for name, node in self.nodes.items() if node.spec.role not in roles}
-        return Graph(self.name, kept, self.hosts)
+        return Graph(self.name, kept, self.hosts, self.node_names)
 
     def on_host(self, host: str | None, wanted: bool = True) -> "Graph":
         """The nodes that are placed on a host, or with `wanted` false, the others."""
         kept = {name: node for name, node in self.nodes.items() if (node.spec.host == host) == wanted}
-        return Graph(self.name, kept, self.hosts)
+        return Graph(self.name, kept, self.hosts, self.node_names)
 
     def in_flow_order(self) -> list[GraphNode]:
         """Sources first, then each node after those that feed it, as far as loops allow."""

@@ -57,7 +57,7 @@ def load_graph(name: str, uses: Sequence[str] = (), sets: Sequence[str] = ()) ->
     """A launch file's graph, with `--use` and `--set` applied."""
     drafts = read_launch_file(name)
     apply_options(drafts, uses, sets)
-    return resolve(drafts, node_names=drafts.nodes)
+    return resolve(drafts, node_names=drafts.node_names)
 
 
 def read_hosts(drafts: Drafts) -> dict[str, str]:
@@ -85,7 +85,7 @@ def resolve(drafts: Drafts, node_names: Collection[str] | None = None) -> Graph:
         with problems.caught():
             nodes[name] = resolve_node(name, draft, scope)
     problems.report()
-    return Graph(drafts.name, nodes, hosts)
+    return Graph(drafts.name, nodes, hosts, drafts.node_names)
 
 
 def resolve_node(name: str, draft: Draft, scope: Scope) -> GraphNode:
@@ -157,6 +157,8 @@ def read_value(what: str, parameter: Parameter, value: Value) -> Any:
         return parameter.convert(value.data(), folder=value.folder)
     except msgspec.ValidationError as error:
         complaint = str(error)
+    if value.is_empty_option and parameter.is_text:
+        spelling = ""
     if isinstance(spelling, str) and choices:
         complaint = f"'{spelling}' is not allowed; {names.suggest(spelling, choices)}"
         spelling = choices.get(names.find(spelling, choices) or "", spelling)
