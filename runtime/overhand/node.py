@@ -147,7 +147,7 @@ def optional(handler: Method) -> Method:
 
 
 def only_while(attribute: str) -> Callable[[Method], Method]:
-    """Mark a newest-only input that is received only while an attribute of the node, such as a parameter, is true."""
+    """Mark a newest-only input that is handled only while an attribute of the node, such as a parameter, is true."""
 
     def mark(handler: Method) -> Method:
         handler.__dict__["only_while"] = attribute

@@ -53,6 +53,13 @@ def test_a_bad_swap_or_value_leaves_the_old_node_running(overhand, tmp_path):
         assert [node.pid for node in run.nodes.values()] == pids
 
 
+def test_a_running_node_may_name_a_node_that_is_left_out_or_none(overhand, graph, tmp_path):
+    with Launched(tmp_path, graph("scale: {use: toys.py:Keyed, params: {window: sum}}", "sum: null")):
+        overhand("swap", "scale", "toys.py:Keyed")
+        assert "did you mean 'sum'" in overhand("param", "set", "scale.window", "summ", status=2).stderr
+        assert overhand("param", "set", "scale.window", "").stdout == 'scale.window is now ""\n'
+
+
 def test_a_swap_picks_up_an_edited_file(overhand, tmp_path):
     with Launched(tmp_path, "chain.yaml"):
         source = tmp_path / "toys.py"
@@ -96,13 +103,14 @@ def test_a_node_that_sends_the_wrong_type_is_named_and_stops_nobody(overhand, tm
     assert run.output.count("a message from 'scale' on 'scaled' is not a valid Count") == 1
 
 
-def test_frames_that_a_node_does_not_want_are_neither_received_nor_dropped(overhand, graph, tmp_path):
+@pytest.mark.parametrize("use", ["toys.py:Glance", "toys.py:EdgeGlance"])
+def test_frames_that_a_node_does_not_want_are_neither_received_nor_dropped(overhand, graph, tmp_path, use):
     def stats_after_a_while():
         before = run.nodes["glance"].stats.received.get("counts", 0)
         wait_for(lambda: run.nodes["glance"].stats.received.get("counts", 0) > before + 35)
         return run.nodes["glance"].stats
 
-    with Launched(tmp_path, graph("glance: {use: toys.py:Glance}", "scale: null", "sum: null")) as run:
+    with Launched(tmp_path, graph(f"glance: {{use: {use}}}", "scale: null", "sum: null")) as run:
         stats = stats_after_a_while()
         assert not stats.drops and "frames" not in stats.received
         overhand("param", "set", "glance.looking", "true")
@@ -127,6 +135,14 @@ def test_a_shadow_reports_disagreements_and_changes_nothing(overhand, tmp_path):
         wait_for(lambda: len(run.descendants()) == processes)
     assert "fell behind" not in run.output
     assert all(each["value"] >= 0 for each in fields(tmp_path / "run.mcap", "scaled"))
+
+
+def test_a_shadow_is_not_blamed_for_the_frames_that_it_skips_as_it_starts(overhand, graph, tmp_path):
+    with Launched(tmp_path, graph("watch: {use: toys.py:Watch}", "scale: null", "sum: null")):
+        done = overhand("swap", "watch", "toys.py:SlowStarter", "--shadow", "--duration", 3, "--json", status=None)
+    report, busy_until_s = json.loads(done.stdout), float((tmp_path / "first_frame_s").read_text()) + 1
+    assert report["topics"]["seen"]["compared"] > 0
+    assert [each for each in report["differences"] if each["time_s"] < busy_until_s] == []
 
 
 def test_looking_inside(overhand, tmp_path):
@@ -175,6 +191,14 @@ def test_results_do_not_depend_on_the_rate(overhand, graph, recorded, tmp_path, 
     overhand("launch", file, "--play", recorded, "--rate", rate, *window, "--record", "played.mcap")
     overhand("rerun", recorded, "--graph", file, *window, "-o", "rerun.mcap")
     assert "seen (33)" in overhand("diff", "played.mcap", "rerun.mcap").stdout
+
+
+def test_a_switched_input_gets_the_same_frames_in_a_replay_as_in_a_rerun(overhand, graph, recorded, tmp_path):
+    file = graph("blink: {use: toys.py:Blink}")
+    overhand("launch", file, "--play", recorded, "--rate", 0.5, "--end", 0.6, "--record", "played.mcap")
+    overhand("rerun", recorded, "--graph", file, "--end", 0.6, "-o", "rerun.mcap")
+    for name in ("played.mcap", "rerun.mcap"):
+        assert [each["number"] for each in fields(tmp_path / name, "seen")] == [1, 2, 3, 4, 5, 11, 12, 13, 14, 15]
 
 
 def test_a_replay_from_the_middle_gets_the_latched_messages_first(overhand, graph, recorded, tmp_path):

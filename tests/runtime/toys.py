@@ -10,7 +10,7 @@ import numpy as np
 from msgspec import Meta
 from numpy.typing import NDArray
 
-from overhand import Delivery, Fatal, Message, Node, Output, Role, UserError, every, only_while, optional
+from overhand import Delivery, Fatal, Message, Node, NodeName, Output, Role, UserError, every, only_while, optional
 
 
 class Frame(Message):
@@ -66,6 +66,10 @@ class Scale(Node):
         self.scaled.send(Count(message.number, message.value * self.factor))
 
 
+class Keyed(Scale):
+    window: NodeName = "screen"
+
+
 class Negate(Node):
     scaled: Output[Count]
 
@@ -111,6 +115,16 @@ class Watch(Node):
         self.log.info("setting is %g", message.total)
 
 
+class SlowStarter(Watch):
+    """Takes a second over its first frame, and writes down that frame's time."""
+
+    def on_frames(self, message: Frame):
+        if not (note := Path(__file__).with_name("first_frame_s")).exists():
+            note.write_text(str(self.origin_ns / 1e9))
+            time.sleep(1)
+        super().on_frames(message)
+
+
 class Glance(Node):
     looking: bool = False
     seen: Output[Count]
@@ -121,6 +135,15 @@ class Glance(Node):
 
     def on_counts(self, message: Count):
         time.sleep(0.1 * (message.number % 30 == 0 and not self.looking))  # long enough to miss frames
+
+
+class EdgeGlance(Glance):
+    role = Role.OUTPUT
+
+
+class Blink(Glance):
+    def on_counts(self, message: Count):
+        self.looking = message.number % 10 < 5
 
 
 class Burst(Node):

@@ -3,6 +3,7 @@
 import asyncio
 import dataclasses
 import logging
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -21,6 +22,7 @@ from overhand.live.crew import Crew
 from overhand.live.hub import NoAnswer, Peer
 from overhand.live.protocol import (
     SHADOW,
+    CatchUp,
     Describe,
     End,
     Handover,
@@ -33,11 +35,13 @@ from overhand.live.protocol import (
     Tune,
 )
 from overhand.live.supervisor import SETUP_S, Slot, Worker
+from overhand.message import Delivery
 from overhand.node import Role
 
 log = logging.getLogger(__name__)
 #: A swap is confirmed once the new node has got through this much input.
 FIRST_INPUTS_S = 0.07
+FRESH_FRAME_S = 1.0  # a shadow does not wait longer for a camera that has stopped
 
 
 async def swap(crew: Crew, request: Swap) -> int:
@@ -82,6 +86,10 @@ async def shadow(crew: Crew, request: Swap, asker: Peer, folder: Path) -> int:
     first_ns = max((wire.from_frames(frames).header.origin_ns + 1 for frames in latched), default=0)
     start_ns = max(crew.now_ns, first_ns)
     await crew.begin(worker, start_ns, Handover(inherited, first_ns=first_ns))
+    if any(topic.delivery is Delivery.NEWEST for topic in node.inputs.values()):
+        # A node's first frame is often slow, and those that it skips meanwhile are no disagreement.
+        with suppress(NoAnswer):
+            start_ns = await crew.hub.ask(worker.peer, CatchUp(FRESH_FRAME_S), int, FRESH_FRAME_S + spec.timeout_s)
 
     async def accompany() -> None:
         while await crew.hub.tell(asker, Describe()) and not worker.process.exited.done():
@@ -121,7 +129,7 @@ def _slot(crew: Crew, name: str) -> Slot:
 
 
 def _scope(crew: Crew) -> Scope:
-    return Scope(nodes=crew.plan.graph.nodes)
+    return Scope(nodes=crew.plan.graph.node_names)
 
 
 def _candidate(crew: Crew, slot: Slot, request: Swap) -> GraphNode:

@@ -92,6 +92,11 @@ class Tally:
         self.before_joining: dict[tuple[str, str], int] = {}
         self.relinked: set[tuple[str, str]] = set()  # a new process has the topic, and numbers it as it likes
         self.drops: Counter[str] = Counter()
+        self.unwanted: frozenset[str] = frozenset()  # topics whose messages are not missed
+
+    def note_drops(self, topic: str, count: int) -> None:
+        if topic not in self.unwanted:
+            self.drops[topic] += count
 
     def reached(self, key: tuple[str, str]) -> int:
         """How many of a publisher's messages on a topic are behind us."""
@@ -105,7 +110,7 @@ class Tally:
             if header.seq <= last[0] and header.stamp_ns <= last[1]:
                 return False
             if header.seq > last[0] + 1 and key not in self.relinked:
-                self.drops[packet.topic] += header.seq - last[0] - 1
+                self.note_drops(packet.topic, header.seq - last[0] - 1)
         self.relinked.discard(key)
         self.seen[key] = header.seq, header.stamp_ns
         return True
@@ -134,7 +139,7 @@ class Link:
             return packets
         if len(packets) >= NEWEST_QUEUE // 4:  # a full queue may be half empty, and hold answers and repeats
             packets += self._catch_up()
-        self._tally.drops[packets[-1].topic] += len(packets) - 1
+        self._tally.note_drops(packets[-1].topic, len(packets) - 1)
         return packets[-1:]
 
     def _catch_up(self) -> list[Packet]:

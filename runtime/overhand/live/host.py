@@ -22,6 +22,7 @@ from overhand.live.meter import Meter
 from overhand.live.protocol import (
     Adjust,
     Assignment,
+    CatchUp,
     End,
     Handover,
     Pulse,
@@ -49,6 +50,7 @@ class Host:
         self._context = msgspec.convert(assignment.context, Context, dec_hook=lambda _, text: Path(text))
         reads = {topic.name: topic for topic in placed.inputs.values()}
         self._latched_inputs = {name for name, topic in reads.items() if topic.delivery is Delivery.LATCHED}
+        self._newest_inputs = {name for name, topic in reads.items() if topic.delivery is Delivery.NEWEST}
         self.member = Member(assignment.run, placed.name, placed.outputs.values(), reads)
         self.member.on_request = lambda request, answer: self._requests.append((request, answer))
         self._requests: deque[tuple[Request, Callable[[Any], None]]] = deque()
@@ -75,7 +77,10 @@ class Host:
                 if now_s >= next_tidy_s:
                     next_tidy_s = now_s + system.TIDY_S
                     system.give_back_memory()
-                self.member.ignore(self._runner.unwanted_topics)
+                self.member.tally.unwanted = unwanted = self._runner.unwanted_topics
+                # Rejoining repeats the last frame and may miss the next, which a rerun would not do.
+                if self._placed.spec.role is not Role.PURE:
+                    self.member.ignore(unwanted)
                 self._step(next_pulse_s - now_s)
         finally:
             self._tear_down()
@@ -128,7 +133,8 @@ class Host:
             if (header.source, packet.topic) not in self._complained_of:
                 self._complained_of.add((header.source, packet.topic))
                 self._runner.node.log.warning("%s. Dropping all like it.", error)
-        self._meter.note(packet.topic, header.origin_ns, began_ns, self._now_ns())
+        if packet.topic not in self.member.tally.unwanted:
+            self._meter.note(packet.topic, header.origin_ns, began_ns, self._now_ns())
 
     def _tick_before(self, time_ns: int, end_ns: int) -> None:
         """Keep a late node's ticks and messages in a rerun's order, unless its timers are too slow to catch up."""
@@ -169,6 +175,8 @@ class Host:
                 member.when(
                     lambda: not self._waiting and member.has_received(request.progress), request.wait_s, settled
                 )
+            case CatchUp():
+                member.when(self._has_caught_up, request.wait_s, lambda: answer(self._now_ns()))
             case Adjust():
                 self._clock = request.clock
             case SetParameter():
@@ -178,6 +186,12 @@ class Host:
                 latched = [wire.to_bytes(packet) for packet in runner.latched_outputs.values()]
                 answer(Handover(latched, runner.sent, handled, runner.last_origin_ns))
                 member.is_stopped = True
+
+    def _has_caught_up(self) -> bool:
+        assert self._start
+        seen = self.member.tally.seen.items()
+        stamps_ns = [stamp_ns for (_, topic), (_, stamp_ns) in seen if topic in self._newest_inputs]
+        return not self._waiting and all(stamp_ns >= self._start.at_ns for stamp_ns in stamps_ns)
 
     def _begin(self, start: Start) -> None:
         self._start, self._clock, self._driven_ns = start, start.clock, start.at_ns

@@ -59,6 +59,12 @@ class Settle(Request):
     then_stop: bool = False
 
 
+class CatchUp(Request):
+    """Handle a fresh message of each newest-only input; answer with the time from which you keep up with them."""
+
+    wait_s: float
+
+
 class Adjust(Request):
     """On a host, the clock follows the main machine's."""
 
@@ -202,7 +208,21 @@ class Reply(Request):
 
 
 AnyRequest = (
-    Wire | Start | Adjust | Settle | Retire | SetParameter | Stop | Join | Pulse | End | Describe | Swap | Tune | Reply
+    Wire
+    | Start
+    | Adjust
+    | Settle
+    | CatchUp
+    | Retire
+    | SetParameter
+    | Stop
+    | Join
+    | Pulse
+    | End
+    | Describe
+    | Swap
+    | Tune
+    | Reply
 )
 #: A letter is a number and a request; the reply bears the same number. Number 0 wants none.
 read_letter = msgspec.msgpack.Decoder(tuple[int, AnyRequest]).decode
