@@ -28,7 +28,7 @@ PLAIN_KNUCKLES, SURE_OF_KNUCKLES = 0.55, 0.6
 LOOK_BACK_S = 0.12
 #: Slack fingers look open at one moment and like a fist at the next. So the more the open hand drooped, between
 #: these slopes, the surer vision must be of the fist for most of its hold.
-DROOPS, SURE_OF_FIST = (0.35, 0.6), (0.58, 0.98)
+DROOPS, SURE_OF_FIST = (0.35, 0.48), (0.58, 0.99)
 #: Fingers that droop less than this are held out, though vision may be unsure how many they are.
 LEVEL = 0.45
 #: A hand that relaxes this soon after another gesture is not betting.
