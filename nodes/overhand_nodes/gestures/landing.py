@@ -7,6 +7,7 @@ from itertools import pairwise
 from overhand_nodes.gestures.sample import SURE, Sample
 
 KEPT_S = 1.2
+HALF_SURE = 0.45
 #: The palm has landed when it is this near to its lowest.
 LANDED_MM = 4.0
 #: A strike makes most of its fall in the last moment, or else falls this far in it.
@@ -37,7 +38,14 @@ class Landing:
         """Whether it was plainly a hand throughout. Part of an arm may pass for one briefly, and jumps about."""
         if self._samples[0].time_s > down_s - FALL_S:
             return all(each.confidence >= SURE for each in self._samples)
-        return self._mostly(lambda each: each.confidence >= SURE or each.pose == "open" or each.is_flat, down_s, up_s)
+        # Near the table one finger may seem to be two, which does not matter once the hand has been seen well.
+        was_sure = any(each.confidence >= SURE and each.pose in ("one", "two") for each in self._samples)
+
+        def is_clear(sample: Sample) -> bool:
+            least = HALF_SURE if was_sure and sample.pose in ("one", "two") else SURE
+            return sample.confidence >= least or sample.pose == "open" or sample.is_flat
+
+        return self._mostly(is_clear, down_s, up_s)
 
     def struck(self, down_s: float) -> bool:
         """Whether the palm came down sharply for the contact that began then."""

@@ -33,6 +33,8 @@ FLAT_SLOPE = 0.35
 KNUCKLE_OPENNESS = 0.1
 #: Vision must be this sure of a pose that is held, or of an open hand that begins a bet.
 SURE = 0.7
+#: A hand is spread if its openness, and vision's confidence, are both this high.
+SPREAD = 0.9
 
 
 class Point(NamedTuple):
@@ -97,6 +99,7 @@ class Sample:
     pose: Pose
     confidence: float
     openness: float | None
+    is_spread: bool  # plainly, and with straight fingers, as no slack hand is
     fingers: list[Finger]
     aim: list[Point]  # the fingertips, less a thumb that sticks out
 
@@ -121,8 +124,11 @@ class Sample:
 
     @property
     def droop(self) -> float:
-        """The usual fall of its fingers from the palm, for each millimetre that they reach."""
-        return median(finger.slope for finger in self.fingers) if self.fingers else 0.0
+        """The usual fall of its fingers from the palm, for each millimetre that they reach.
+
+        A spread hand does not droop, however it is tipped.
+        """
+        return median(finger.slope for finger in self.fingers) if self.fingers and not self.is_spread else 0.0
 
     @property
     def finger_reach_mm(self) -> float:
@@ -155,8 +161,9 @@ class Sampler:
         velocity = Point(*((now - old) / ((time_s - then_s) or 1) for now, old in zip(palm, then, strict=True)))
         fingers = [_finger(self._frame, raw, tip) for tip in hand.tips]
         aim = _without_thumb(raw, [finger.tip for finger in fingers])
-        pose = _pose_of(hand, aim)
-        return Sample(time_s, elapsed_s, palm, raw, velocity, pose, hand.confidence, hand.openness, fingers, aim)
+        is_spread = hand.shape == "open" and min(hand.confidence, hand.openness or 0.0) >= SPREAD
+        shape = _pose_of(hand, aim), hand.confidence, hand.openness, is_spread
+        return Sample(time_s, elapsed_s, palm, raw, velocity, *shape, fingers, aim)
 
 
 def _finger(frame: SeatFrame, palm: Point, tip: Tip) -> Finger:

@@ -9,7 +9,7 @@ from overhand_messages.gestures import GestureName
 from overhand_nodes.gestures.landing import TRAVEL_MM, Landing
 from overhand_nodes.gestures.limits import Limits
 from overhand_nodes.gestures.machine import Machine, Verdict
-from overhand_nodes.gestures.sample import CONTACT_MM, Finger, Point, Sample
+from overhand_nodes.gestures.sample import CONTACT_MM, SURE, Finger, Point, Sample
 
 #: The time that the fall before the contact, and the rise after it, may each take.
 TRAVEL_S = 0.3
@@ -37,14 +37,14 @@ class _Reading(NamedTuple):
     time_s: float
     palm: Point
     finger: Finger
-    among_others: bool
+    is_doubtful: bool  # one of many fingers, or of a count that vision is unsure of
     offset: Point  # of the tip from the palm
 
     @classmethod
     def of(cls, finger: Finger, sample: Sample) -> "_Reading":
         tip, palm = finger.tip, sample.palm_now
         offset = Point(tip[0] - palm[0], tip[1] - palm[1], tip[2] - palm[2])
-        return cls(sample.time_s, palm, finger, sample.pose not in ("one", "two"), offset)
+        return cls(sample.time_s, palm, finger, sample.pose not in ("one", "two") or sample.confidence < SURE, offset)
 
     def is_above(self, low: "_Reading", low_mm: float) -> bool:
         """`low_mm` is the height to measure from if the palm does not bear the low reading out."""
@@ -52,7 +52,7 @@ class _Reading(NamedTuple):
             return False
         if self.palm.z - low.palm.z >= PALM_DIP_MM:
             return self.finger.tip.z - low.finger.tip.z >= TRAVEL_MM
-        in_doubt = self.among_others or low.among_others or self.finger.is_down
+        in_doubt = self.is_doubtful or low.is_doubtful or self.finger.is_down
         return not in_doubt and self.finger.tip.z - low_mm >= ALONE_MM
 
 

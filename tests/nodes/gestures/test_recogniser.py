@@ -282,6 +282,27 @@ def test_a_drooping_finger_points_only_if_it_is_straight(openness, expected):
     assert actions(mime) == expected
 
 
+def test_a_spread_hand_may_be_tipped_forward():
+    mime = Mime().enter("slack").hold(0.6)
+    mime.frames = [replace(hand, shape="open", openness=1.0) for hand in mime.frames]
+    opened = len(mime.frames)
+    mime.frames[opened:] = [replace(hand, confidence=0.8) for hand in mime.hold(2, "fist").frames[opened:]]
+    assert actions(mime) == ["bet"]
+
+
+def test_a_finger_that_was_seen_well_may_tap_though_its_count_then_wavers():
+    mime = tap(Mime().enter("tap", (0, 0, 95))).hold(0.2)
+    mime.frames[-22:] = [replace(hand, confidence=0.55) for hand in mime.frames[-22:]]
+    assert actions(mime) == ["hit"]
+
+
+@pytest.mark.parametrize(("confidence", "expected"), [(1, ["hit"]), (0.5, [])])
+def test_a_finger_that_dips_under_a_still_palm_must_be_seen_well(confidence, expected):
+    mime = Mime().enter("raised", (0, 0, DOWN), turn_deg=50).hold(1, turn_deg=50).hold(0.07, "tap", 50)
+    mime.frames[-2:] = [replace(hand, confidence=confidence) for hand in mime.frames[-2:]]
+    assert actions(mime.hold(0.5, "raised", 50)) == expected
+
+
 def test_a_fist_may_leave_its_thumb_out():
     mime = Mime().enter("open").hold(0.6).hold(1, "thumb")
     mime.frames = [replace(hand, heading_deg=-17) for hand in mime.frames]
