@@ -18,7 +18,7 @@ HIGHEST_HAND_MM = 450.0
 MOST_COVERED_MM2 = 450.0  # of a limb's end; with more, it only passes under another
 MOST_BLOCKED_MM = 28.0  # of its front, which is wider than a fingertip; with more, the arm carries on
 NEAREST_HEAD_MM, LOWEST_CHEST_MM = 220.0, 190.0  # what sticks out nearer to a head is a shoulder or a chest
-UNDER_HEAD_MM = 130.0  # at the table's edge, so is anything this near, however low
+UNDER_HEAD_MM = 130.0  # at the table's edge, so is anything this near that has no finger out
 TALLEST_OBJECT_MM = 90.0  # at the table's edge, anything taller may be somebody, and never becomes part of the scene
 NEAREST_PALMS_MM = 50.0
 #: Beyond the table's edge a low hand counts this far out, short of where elbows rest, and a high one not at all.
@@ -95,8 +95,6 @@ class Detector:
             return False
         if limb[limbs.HEAD_MM] < NEAREST_HEAD_MM and z > LOWEST_CHEST_MM * (0.6 if outside_mm > 0 else 1):
             return False
-        if limb[limbs.HEAD_MM] < UNDER_HEAD_MM and outside_mm > -OUTERMOST_HAND_MM:
-            return False
         return z < HIGHEST_HAND_MM and outside_mm < OUTERMOST_HAND_MM * min(2 * (1 - z / SHOULDER_MM), 1.0)
 
     def _candidates(self, view: outline.View, found: Floats) -> Iterator[Candidate]:
@@ -106,8 +104,13 @@ class Detector:
             points, frame = outline.trace(view, self._grid.cells, self._paths.owner, limb, number, len(found) > 1)
             if len(points):
                 centre = palm.find_palm(points)
-                if palm.has_a_hands_size(centre, points) and centre.hidden < MOST_HIDDEN:
+                is_body = self._is_under_a_head(limb) and not palm.has_a_finger_out(centre, points)
+                if palm.has_a_hands_size(centre, points) and centre.hidden < MOST_HIDDEN and not is_body:
                     yield Candidate(limb, points, frame, centre, len(found) > 1, self._slant(limb))
+
+    def _is_under_a_head(self, limb: Floats) -> bool:
+        x, y = limb[limbs.HAND_X], limb[limbs.HAND_Y]
+        return bool(limb[limbs.HEAD_MM] < UNDER_HEAD_MM and self._outside_mm(x, y) > -OUTERMOST_HAND_MM)
 
     def _slant(self, limb: Floats) -> float:
         x, y, z = (limb[limbs.HAND_X : limbs.HEIGHT + 1] - self._camera_mm).tolist()

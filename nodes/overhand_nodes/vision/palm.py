@@ -36,7 +36,11 @@ def has_a_hands_size(palm: Palm, outline: Floats) -> bool:
     """A large hand that is seen aslant is as wide as a child's head, but has fingers that stand far out from it."""
     if palm.radius_mm < LARGEST_PALM_MM:
         return palm.radius_mm > SMALLEST_PALM_MM
-    return palm.radius_mm < 1.2 * LARGEST_PALM_MM and bool(outline[:, 1].max() > palm.y + 2.2 * palm.radius_mm)
+    return palm.radius_mm < 1.2 * LARGEST_PALM_MM and has_a_finger_out(palm, outline)
+
+
+def has_a_finger_out(palm: Palm, outline: Floats) -> bool:
+    return bool(outline[:, 1].max() > palm.y + 2.2 * palm.radius_mm)
 
 
 @kernel

@@ -163,6 +163,13 @@ def test_an_arm_that_lies_along_the_tables_edge_ends_in_a_hand(bench):
         assert [math.dist(hand.position_mm, arm.back_mm) < 40 for hand in watch.see([arm], 3).hands] == [True]
 
 
+def test_a_finger_on_the_edge_is_found_beside_the_body_of_somebody_standing(bench):
+    watch = Watch(bench, scene=Scene(Rig(1700.0)))
+    for x in range(-200, 201, 50):
+        arm = Arm((0, 0, 100), poses.POINT, 100, -33, shoulder_mm=(x + 130, -670, 550)).with_tip_at((x, -393))
+        assert nearest(watch.see([arm, Body((x - 30, -670, 550), 100)], 3), arm).fingers == 1
+
+
 def test_an_id_outlasts_a_short_drop_out_but_not_a_long_one(bench):
     watch = Watch(bench)
     arm, ids = watch.arm_at(2), []
